@@ -1,0 +1,1 @@
+//! Fast SVM classification and cross-validation on any matrix.

@@ -1,0 +1,1 @@
+//! Feature vectors of networks from Life-like automata and from structure.

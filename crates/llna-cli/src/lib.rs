@@ -1,0 +1,1 @@
+//! The llna command: classifies whole networks with Life-like network automata.

@@ -1,0 +1,1 @@
+//! Life-like cellular automata on networks, with SIMD kernels.

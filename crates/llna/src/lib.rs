@@ -1,0 +1,1 @@
+//! Classifies whole networks with Life-like network automata.

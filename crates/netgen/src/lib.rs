@@ -1,0 +1,1 @@
+//! Seeded random network generators: ER, WS, BA, DM, geographic, noise.

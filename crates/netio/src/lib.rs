@@ -1,0 +1,1 @@
+//! Reads and writes graph files and labelled datasets of networks.
