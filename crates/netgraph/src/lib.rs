@@ -2,5 +2,7 @@
 
 mod convert;
 mod graph;
+mod order;
 
 pub use graph::{Graph, GraphError, MAX_NODES, NodeLabel};
+pub use order::{structural_hash, structural_order};
