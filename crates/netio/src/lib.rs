@@ -1,1 +1,31 @@
-//! Reads and writes graph files and labelled datasets of networks.
+#![doc = include_str!("../README.md")]
+
+mod atomic;
+mod builder;
+mod database;
+mod dataset;
+mod error;
+mod features;
+mod format;
+mod formats;
+pub mod limits;
+mod lists;
+mod names;
+mod network;
+mod notes;
+mod table;
+mod text;
+
+pub use atomic::{AtomicFile, write_atomically};
+pub use database::{DatabaseWriter, EncodedGraph, read_fingerprint};
+pub use dataset::{Dataset, DatasetOptions, is_authors_layout, read_groups};
+pub use error::{Error, Result};
+pub use features::{
+    FeatureTable, FeatureWriter, is_features_table, read_features, spreadsheet_text,
+};
+pub use format::{Format, UnknownFormat};
+pub use formats::tabular::edge_list::write_edge_list;
+pub use lists::{read_list, read_splits, read_start};
+pub use names::NodeNames;
+pub use network::{Network, ReadOptions, read_graph, read_graphs};
+pub use notes::Notes;

@@ -1,0 +1,149 @@
+//! Adjacency lists, and how to tell them from edge lists with extra columns.
+
+use super::{Shape, Table};
+use crate::builder::Builder;
+use crate::error::{Fault, Parsed};
+use crate::format::Format;
+use crate::names::Interner;
+use crate::network::{Network, ReadOptions};
+use crate::notes::Note;
+use crate::table::Separator;
+use crate::text::{is_one_of, number, whole_number};
+
+/// Rows of numbered names.
+pub(super) struct Lists {
+    names: Interner,
+    /// The rows, end to end.
+    nodes: Vec<u32>,
+    ends: Vec<usize>,
+    /// Whether each name starts a row.
+    is_head: Vec<bool>,
+    title_rows: usize,
+}
+
+impl Lists {
+    fn rows(&self) -> impl Iterator<Item = &[u32]> + Clone {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.nodes[start..end])
+    }
+
+    fn arcs(&self) -> impl Iterator<Item = (u32, u32)> + Clone {
+        self.rows().flat_map(|row| row[1..].iter().map(|&neighbor| (row[0], neighbor)))
+    }
+
+    pub fn into_network(self, options: &ReadOptions) -> Parsed<Network> {
+        let mut builder = Builder::new(options);
+        builder.mirrored = true;
+        builder.notes.add(Note::Title, self.title_rows);
+        self.arcs().for_each(|(u, v)| builder.edge(u, v, None));
+        builder.finish_named(self.names)
+    }
+
+    fn is_symmetric(&self) -> bool {
+        let mut arcs: Vec<_> = self.arcs().collect();
+        arcs.sort_unstable();
+        arcs.is_sorted_by(|a, b| a < b)
+            && arcs.iter().all(|&(u, v)| arcs.binary_search(&(v, u)).is_ok())
+    }
+
+    /// The shape of rows that all start with different names.
+    fn shape(self) -> Parsed<Shape> {
+        let mut widths: Vec<usize> = self.rows().map(<[u32]>::len).collect();
+        widths.sort_unstable();
+        widths.dedup();
+        if widths.last().is_none_or(|&widest| widest <= 2) {
+            // Both readings agree, but only an adjacency list has lone nodes that are linked.
+            let closed = self.is_head.iter().all(|&is_head| is_head);
+            return Ok(if closed { Shape::AdjacencyList(self) } else { Shape::EdgeList });
+        }
+        let mut is_end = self.is_head.clone();
+        self.rows().filter_map(|row| row.get(1)).for_each(|&node| is_end[node as usize] = true);
+        let extras = || self.rows().flat_map(|row| row.iter().skip(2));
+        let share_of_ends = extras().filter(|&&node| is_end[node as usize]).count() as f64
+            / extras().count() as f64;
+        let is_measure = |&node: &u32| {
+            let name = self.names.name(node);
+            let is_like_first =
+                whole_number(name).is_some() == whole_number(self.names.name(0)).is_some();
+            let is_fraction = whole_number(name).is_none() && number(name).is_some();
+            !is_end[node as usize]
+                && (name.starts_with('{')
+                    || is_fraction
+                    || number(name).is_some() && !is_like_first)
+        };
+        let repeats_a_name = |row: &[u32]| row.len() > 2 && row[..2].contains(&row[2]);
+        let closed = self.is_head.iter().all(|&is_head| is_head);
+        let either = Shape::Either(Format::AdjacencyList, Format::EdgeList);
+        Ok(match widths[..] {
+            _ if extras().any(is_measure) => Shape::EdgeList,
+            [_] if closed && self.is_symmetric() => Shape::AdjacencyList(self),
+            [_] if self.rows().any(repeats_a_name) => Shape::LikelyEdgeList,
+            [_] if share_of_ends > 0.5 => either,
+            [width] if width > 3 && self.ends.len() == 1 => either,
+            [_] => Shape::LikelyEdgeList,
+            _ if closed => Shape::AdjacencyList(self),
+            _ if self.is_prose() => return Err(Fault::new(PROSE)),
+            [_, _] | [1, _, _] if widths.last() == Some(&3) => either,
+            _ => Shape::AdjacencyList(self),
+        })
+    }
+
+    /// In a real list, the nodes that start rows are also others' neighbours.
+    fn is_prose(&self) -> bool {
+        let mentions = self.arcs().filter(|&(_, v)| self.is_head[v as usize]).count();
+        4 * mentions < self.ends.len() && whole_number(self.names.name(0)).is_none()
+    }
+}
+
+const PROSE: &str = "this does not look like a network; if each line is a node and its \
+                     neighbours, choose --format adjlist, or else --format edgelist";
+
+impl Table<'_> {
+    pub fn read_adjacency_list(&self, options: &ReadOptions) -> Parsed<Network> {
+        self.lists(false)?.into_network(options)
+    }
+
+    pub(super) fn list_shape(&self) -> Parsed<Shape> {
+        let lists = self.lists(true)?;
+        let heads = lists.is_head.iter().filter(|&&is_head| is_head).count();
+        if heads < lists.ends.len() { Ok(Shape::EdgeList) } else { lists.shape() }
+    }
+
+    fn lists(&self, stop_at_repeated_head: bool) -> Parsed<Lists> {
+        let first = &self.sample[0];
+        let has_header = is_one_of(first.cell(0), &["node", "id", "vertex", "source"])
+            && is_one_of(first.cell(1), &["neighbors", "neighbours", "targets", "adjacent"]);
+        let is_numbered = |row: &crate::table::Row| whole_number(row.cell(0)).is_some();
+        let words = self.sample.iter().take_while(|row| !is_numbered(row)).count();
+        let titled = words < self.sample.len() / 2
+            && self.sample[words..].iter().all(|row| row.filled().all(|c| number(c).is_some()));
+        let title_rows = if titled { words } else { usize::from(has_header) };
+        let names = Interner::for_text(self.text);
+        let mut lists = Lists { names, nodes: vec![], ends: vec![], is_head: vec![], title_rows };
+        let mut rows = self.rows.clone();
+        rows.skip(title_rows)?;
+        while let Some(row) = rows.next()? {
+            let start = lists.nodes.len();
+            let mut cells = row.filled();
+            let head = cells.next().unwrap_or_default();
+            // People type `a: b c` and `a: b, c`.
+            let typed = match self.dialect.separator {
+                Separator::Blanks => head.strip_suffix(':').map(|head| (head, "")),
+                Separator::Byte(_) => {
+                    head.split_once(": ").or(head.strip_suffix(':').zip(Some("")))
+                }
+            };
+            let (head, neighbor) = typed.unwrap_or((head, ""));
+            let others = [neighbor.trim()].into_iter().chain(cells);
+            let names = others.filter(|&name| !matches!(name, "" | ":" | "->"));
+            lists.nodes.extend([head].into_iter().chain(names).map(|name| lists.names.node(name)));
+            lists.ends.push(lists.nodes.len());
+            lists.is_head.resize(lists.names.len(), false);
+            let repeated = std::mem::replace(&mut lists.is_head[lists.nodes[start] as usize], true);
+            if repeated && stop_at_repeated_head {
+                break;
+            }
+        }
+        Ok(lists)
+    }
+}

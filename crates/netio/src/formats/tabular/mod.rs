@@ -1,0 +1,118 @@
+//! Edge lists, adjacency lists and dense matrices: the formats that only their shape tells apart.
+
+mod adjacency;
+pub(crate) mod edge_list;
+mod header;
+mod matrix;
+
+use self::adjacency::Lists;
+use super::Tiebreak;
+use crate::builder::EMPTY;
+use crate::error::{Fault, Parsed};
+use crate::format::Format;
+use crate::network::{Network, ReadOptions};
+use crate::table::{Dialect, Row, Rows, Separator};
+
+const SAMPLED_ROWS: usize = 64;
+
+/// A table about to be read.
+pub(crate) struct Table<'a> {
+    text: &'a str,
+    dialect: Dialect,
+    rows: Rows<'a>,
+    /// The first rows; never empty.
+    sample: Vec<Row<'a>>,
+    may_have_header: bool,
+}
+
+/// What a table's shape says about its format.
+enum Shape {
+    EdgeList,
+    Matrix,
+    AdjacencyList(Lists),
+    /// An edge list, unless its neighbours in a dataset are adjacency lists.
+    LikelyEdgeList,
+    Either(Format, Format),
+}
+
+impl<'a> Table<'a> {
+    pub fn new(text: &'a str) -> Parsed<Self> {
+        Self::in_dialect(text, Dialect::of(text), true)
+    }
+
+    /// NCOL has blanks for separators and no header, whatever its names look like.
+    pub fn ncol(text: &'a str) -> Parsed<Self> {
+        Self::in_dialect(text, Dialect::with(Separator::Blanks, text), false)
+    }
+
+    fn in_dialect(text: &'a str, dialect: Dialect, may_have_header: bool) -> Parsed<Self> {
+        let rows = Rows::new(text, dialect);
+        let sample = rows.peek(SAMPLED_ROWS)?;
+        if sample.is_empty() {
+            return Err(Fault::new(EMPTY));
+        }
+        Ok(Self { text, dialect, rows, sample, may_have_header })
+    }
+
+    /// The format, if the shape leaves no doubt and says something about like files.
+    pub fn certain_format(&self) -> Option<Format> {
+        match self.shape().ok()? {
+            Shape::EdgeList if self.sample.iter().all(|row| row.width() <= 2) => None,
+            Shape::EdgeList => Some(Format::EdgeList),
+            Shape::Matrix => Some(Format::Matrix),
+            Shape::AdjacencyList(_) => Some(Format::AdjacencyList),
+            Shape::LikelyEdgeList | Shape::Either(..) => None,
+        }
+    }
+
+    pub fn read_as_it_looks(&self, options: &ReadOptions, tiebreak: Tiebreak) -> Parsed<Network> {
+        let shape = self.shape()?;
+        let vouched = matches!(shape, Shape::Either(..));
+        let format = match shape {
+            Shape::AdjacencyList(lists) => return lists.into_network(options),
+            Shape::EdgeList => Format::EdgeList,
+            Shape::Matrix => Format::Matrix,
+            Shape::LikelyEdgeList => {
+                tiebreak().filter(|&f| f == Format::AdjacencyList).unwrap_or(Format::EdgeList)
+            }
+            Shape::Either(one, other) => tiebreak()
+                .filter(|format| [one, other].contains(format))
+                .ok_or_else(|| ambiguous(one, other))?,
+        };
+        match format {
+            Format::AdjacencyList => self.read_adjacency_list(options),
+            Format::Matrix => self.read_matrix(options),
+            _ => self.read_edges(options, vouched),
+        }
+    }
+
+    fn shape(&self) -> Parsed<Shape> {
+        if let Some(shape) = self.matrix_shape() {
+            return Ok(shape);
+        }
+        if self.edge_header().is_some_and(|header| header.is_named) {
+            return Ok(Shape::EdgeList);
+        }
+        self.list_shape()
+    }
+}
+
+fn ambiguous(one: Format, other: Format) -> Fault {
+    let noun = |format| match format {
+        Format::AdjacencyList => "an adjacency list",
+        Format::Matrix => "an adjacency matrix",
+        Format::Sif => "source, interaction and target (SIF)",
+        _ => "an edge list with extra columns",
+    };
+    Fault::new(format!(
+        "this could be {} or {}; choose with --format {one} or --format {other}",
+        noun(one),
+        noun(other)
+    ))
+}
+
+/// The number of empty columns to the left of a table.
+fn margin(rows: &[Row]) -> usize {
+    let indent = |row: &Row| row.texts().take_while(|cell| cell.is_empty()).count();
+    rows.iter().map(indent).min().unwrap_or(0)
+}

@@ -1,0 +1,219 @@
+//! Node names, and the table that numbers them while a file is read.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use crate::text::whole_number;
+
+/// The name that each node has in its file.
+#[derive(Debug, Clone)]
+pub struct NodeNames(Repr);
+
+#[derive(Debug, Clone)]
+enum Repr {
+    Numbered { first: usize, len: usize },
+    Listed { list: NameList, sorted: OnceLock<Vec<u32>> },
+}
+
+impl NodeNames {
+    /// The names `first`, `first + 1` and so on.
+    pub fn numbered(first: usize, len: usize) -> Self {
+        Self(Repr::Numbered { first, len })
+    }
+
+    /// The number of nodes.
+    pub fn len(&self) -> usize {
+        match &self.0 {
+            Repr::Numbered { len, .. } => *len,
+            Repr::Listed { list, .. } => list.ends.len(),
+        }
+    }
+
+    /// Whether there are no nodes.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The name of `node`. Panics, as a slice does, if there is no such node.
+    pub fn get(&self, node: usize) -> Cow<'_, str> {
+        assert!(node < self.len(), "node {node} of {}", self.len());
+        match &self.0 {
+            Repr::Numbered { first, .. } => (first + node).to_string().into(),
+            Repr::Listed { list, .. } => list.get(node as u32).into(),
+        }
+    }
+
+    /// Every name, in node order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Cow<'_, str>> {
+        (0..self.len()).map(|node| self.get(node))
+    }
+
+    /// The node called `name`.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        match &self.0 {
+            Repr::Numbered { first, len } => {
+                plain_number(name)?.checked_sub(*first).filter(|node| node < len)
+            }
+            Repr::Listed { list, sorted } => {
+                let sorted = sorted.get_or_init(|| {
+                    let mut nodes: Vec<u32> = (0..self.len() as u32).collect();
+                    nodes.sort_by_key(|&node| list.get(node));
+                    nodes
+                });
+                let place = sorted.binary_search_by_key(&name, |&node| list.get(node)).ok()?;
+                Some(sorted[place] as usize)
+            }
+        }
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for NodeNames {
+    fn from_iter<I: IntoIterator<Item = S>>(names: I) -> Self {
+        let mut list = NameList::default();
+        for name in names {
+            list.push(name.as_ref());
+        }
+        list.into_names()
+    }
+}
+
+/// Names end to end in one allocation.
+#[derive(Debug, Clone, Default)]
+struct NameList {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl NameList {
+    #[inline]
+    fn get(&self, node: u32) -> &str {
+        let node = node as usize;
+        &self.text[node.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[node]]
+    }
+
+    fn push(&mut self, name: &str) -> u32 {
+        self.text.push_str(name);
+        self.ends.push(self.text.len());
+        self.ends.len() as u32 - 1
+    }
+
+    fn into_names(self) -> NodeNames {
+        NodeNames(Repr::Listed { list: self, sorted: OnceLock::new() })
+    }
+}
+
+/// A whole number in its shortest spelling: `007` and `7` are different names.
+#[inline]
+fn plain_number(name: &str) -> Option<usize> {
+    whole_number(name).filter(|_| name.len() == 1 || !name.starts_with('0'))
+}
+
+/// A hashed name. It carries what a comparison needs, to spare cache misses in large files.
+struct Slot {
+    /// The length, then the last bytes: all of a short name.
+    key: [u8; KEY_BYTES],
+    node: u32,
+}
+
+const KEY_BYTES: usize = 12;
+
+#[inline]
+fn key_of(name: &str) -> [u8; KEY_BYTES] {
+    let tail = &name.as_bytes()[name.len().saturating_sub(KEY_BYTES - 1)..];
+    let mut key = [0; KEY_BYTES];
+    key[0] = name.len().min(255) as u8;
+    key[1..=tail.len()].copy_from_slice(tail);
+    key
+}
+
+/// Numbers names in the order of their first appearance.
+pub(crate) struct Interner {
+    list: NameList,
+    /// Node + 1 for the names that are numbers below `small`; 0 where there is none.
+    by_number: Vec<u32>,
+    small: usize,
+    by_hash: HashTable<Slot>,
+    hasher: RandomState,
+}
+
+impl Interner {
+    /// The size of the text bounds the table of numbers, so that a huge id costs nothing.
+    pub fn for_text(text: &str) -> Self {
+        Self {
+            list: NameList::default(),
+            by_number: Vec::new(),
+            small: text.len() / 2 + 64,
+            by_hash: HashTable::new(),
+            hasher: RandomState::default(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.ends.len()
+    }
+
+    pub fn name(&self, node: u32) -> &str {
+        self.list.get(node)
+    }
+
+    #[inline]
+    pub fn find(&self, name: &str) -> Option<u32> {
+        if let Some(number) = self.small_number(name) {
+            return self.by_number.get(number)?.checked_sub(1);
+        }
+        let key = key_of(name);
+        let is_it = |slot: &Slot| {
+            slot.key == key && (name.len() < KEY_BYTES || self.list.get(slot.node) == name)
+        };
+        self.by_hash.find(self.hasher.hash_one(name), is_it).map(|slot| slot.node)
+    }
+
+    /// The node called `name`, added if it is new.
+    #[inline]
+    pub fn node(&mut self, name: &str) -> u32 {
+        self.find(name).unwrap_or_else(|| self.add(name))
+    }
+
+    fn add(&mut self, name: &str) -> u32 {
+        let node = self.list.push(name);
+        if let Some(number) = self.small_number(name) {
+            if number >= self.by_number.len() {
+                self.by_number.resize(number + 1, 0);
+            }
+            self.by_number[number] = node + 1;
+        } else {
+            let slot = Slot { key: key_of(name), node };
+            let rehash = |slot: &Slot| self.hasher.hash_one(self.list.get(slot.node));
+            self.by_hash.insert_unique(self.hasher.hash_one(name), slot, rehash);
+        }
+        node
+    }
+
+    #[inline]
+    fn small_number(&self, name: &str) -> Option<usize> {
+        plain_number(name).filter(|&number| number < self.small)
+    }
+
+    /// The names, and each node's new number if they are reordered. Names that are all small numbers
+    /// are put in ascending order, so that ids from 0 stay the nodes that they were.
+    pub fn finish(self) -> (NodeNames, Option<Vec<u32>>) {
+        if !self.by_hash.is_empty() {
+            return (self.list.into_names(), None);
+        }
+        let ascending = self.by_number.iter().filter_map(|entry| entry.checked_sub(1));
+        let mut renumbered = vec![0; self.len()];
+        for (new, old) in ascending.clone().enumerate() {
+            renumbered[old as usize] = new as u32;
+        }
+        let first = self.by_number.iter().position(|&entry| entry != 0).unwrap_or(0);
+        let names = match self.by_number.len() - first == self.len() {
+            true => NodeNames::numbered(first, self.len()),
+            false => ascending.map(|old| self.list.get(old)).collect(),
+        };
+        (names, (!renumbered.is_sorted()).then_some(renumbered))
+    }
+}

@@ -1,0 +1,140 @@
+//! What reading dropped, merged or assumed.
+
+use std::fmt;
+
+use crate::error::counted;
+
+/// Something that reading did to a network, or that its user should know.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Note {
+    Direction,
+    Weights,
+    ZeroWeights,
+    LightEdges,
+    NegativeWeights,
+    NothingToThreshold,
+    SelfLoops,
+    Repeats,
+    Complete,
+    UnlabelledNodes,
+    NoNodeLabels,
+    Title,
+    PossibleHeader,
+    CommentedSize,
+    DroppedMetabolites,
+    NothingToDrop,
+}
+
+impl Note {
+    const ALL: [Self; 16] = [
+        Self::Direction,
+        Self::Weights,
+        Self::ZeroWeights,
+        Self::LightEdges,
+        Self::NegativeWeights,
+        Self::NothingToThreshold,
+        Self::SelfLoops,
+        Self::Repeats,
+        Self::Complete,
+        Self::UnlabelledNodes,
+        Self::NoNodeLabels,
+        Self::Title,
+        Self::PossibleHeader,
+        Self::CommentedSize,
+        Self::DroppedMetabolites,
+        Self::NothingToDrop,
+    ];
+
+    /// What happened, and any advice.
+    fn wording(self, count: usize) -> (String, &'static str) {
+        let some = |noun| counted(count, noun);
+        match self {
+            Self::Direction => ("edge direction was ignored".into(), ""),
+            Self::Weights => ("edge weights were ignored".into(), ""),
+            Self::ZeroWeights => (format!("dropped {} of weight zero", some("edge")), ""),
+            Self::LightEdges => (format!("dropped {} below --min-weight", some("edge")), ""),
+            Self::NegativeWeights => {
+                (format!("kept {} of negative weight", some("edge")), "; --min-weight 0 drops them")
+            }
+            Self::NothingToThreshold => ("--min-weight found no weights".into(), ""),
+            Self::SelfLoops => (format!("dropped {}", some("self-loop")), ""),
+            Self::Repeats => (format!("merged {}", some("repeated or reciprocal edge")), ""),
+            Self::Complete => (
+                "the weights link every pair of nodes, which gives a complete graph".into(),
+                "; choose a threshold with --min-weight",
+            ),
+            Self::UnlabelledNodes => {
+                (format!("gave the empty label to {} without one", some("node")), "")
+            }
+            Self::NoNodeLabels => ("the format has no node attributes to use as labels".into(), ""),
+            Self::Title => (format!("skipped {} above the table", some("line")), ""),
+            Self::PossibleHeader => (
+                "the first line was read as an edge though its names occur nowhere else".into(),
+                "; if it is a header, call the columns source and target",
+            ),
+            Self::CommentedSize => (
+                "the Matrix Market size line was missing, so the entries were read as an edge list"
+                    .into(),
+                "",
+            ),
+            Self::DroppedMetabolites => (format!("dropped {}", some("listed metabolite")), ""),
+            Self::NothingToDrop => ("none of the metabolites to drop was found".into(), ""),
+        }
+    }
+}
+
+/// What was dropped or merged to get simple undirected graphs, for one network or many.
+///
+/// `Display` gives [`Notes::lines`], one under the other.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Notes {
+    networks: usize,
+    /// For each kind of note, the networks that it concerns and the items in them.
+    tallies: [(usize, usize); Note::ALL.len()],
+}
+
+impl Notes {
+    pub(crate) fn of_one_network() -> Self {
+        Self { networks: 1, ..Self::default() }
+    }
+
+    /// Records `items` more cases in the one network that these notes describe.
+    #[inline]
+    pub(crate) fn add(&mut self, note: Note, items: impl Into<usize>) {
+        let (networks, total) = &mut self.tallies[note as usize];
+        *total += items.into();
+        *networks = usize::from(*total > 0);
+    }
+
+    /// Adds the notes of other networks.
+    pub fn merge(&mut self, other: &Self) {
+        self.networks += other.networks;
+        for (ours, theirs) in self.tallies.iter_mut().zip(other.tallies) {
+            *ours = (ours.0 + theirs.0, ours.1 + theirs.1);
+        }
+    }
+
+    /// Whether there is nothing to say.
+    pub fn is_empty(&self) -> bool {
+        self.tallies.iter().all(|&(networks, _)| networks == 0)
+    }
+
+    /// One sentence for each kind of thing that happened.
+    pub fn lines(&self) -> Vec<String> {
+        let line = |note: Note| {
+            let (networks, items) = self.tallies[note as usize];
+            let (what, advice) = (networks > 0).then(|| note.wording(items))?;
+            Some(match self.networks {
+                1 => format!("{what}{advice}"),
+                all => format!("{what} (in {networks} of {all} networks){advice}"),
+            })
+        };
+        Note::ALL.into_iter().filter_map(line).collect()
+    }
+}
+
+impl fmt::Display for Notes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.lines().join("\n"))
+    }
+}
