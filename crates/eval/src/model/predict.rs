@@ -1,0 +1,110 @@
+//! Classifying new rows.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Classifier;
+use crate::error::expect_count;
+use crate::kernel::kernel_values;
+use crate::rows::{BATCH, read, try_each};
+use crate::svm::vote;
+use crate::{EvalError, Learner, Rows};
+
+/// What a [`Classifier`] makes of one row.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// The class that won the most duels; the lowest of equals.
+    pub class: usize,
+    /// That class's entry in `scores`: 0 on a decision boundary, 1 or more outside every margin.
+    /// It is not a probability.
+    pub score: f64,
+    /// For each class index, its decision value against its strongest rival, which is positive
+    /// only if it beats them all. An index that did not occur in training has −∞.
+    pub scores: Vec<f64>,
+    /// The five nearest of the training rows that the classifier keeps, nearest first.
+    pub neighbors: Vec<Neighbor>,
+    /// Whether the row is far from all training rows, so that its class is an extrapolation.
+    pub novel: bool,
+}
+
+/// A training row near a classified one.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Neighbor {
+    /// Its index among the training rows.
+    pub row: usize,
+    /// Its class.
+    pub class: usize,
+    /// Euclidean over the standardised columns for the linear SVM; Σ dᵦ/σᵦ for the kernel SVM.
+    pub distance: f64,
+}
+
+impl Classifier {
+    /// Classifies each row, with scores and its nearest training rows.
+    pub fn predict(&self, rows: &(impl Rows + ?Sized)) -> Result<Vec<Prediction>, EvalError> {
+        self.apply(&rows, true)
+    }
+
+    /// Each row's class alone, which for the linear SVM is much less work than [`Self::predict`].
+    pub fn classify(&self, rows: &(impl Rows + ?Sized)) -> Result<Vec<usize>, EvalError> {
+        Ok(self.apply(&rows, false)?.into_iter().map(|prediction| prediction.class).collect())
+    }
+
+    /// The distance to the nearest training row above which a row counts as novel.
+    pub fn novelty_threshold(&self) -> f64 {
+        self.0.references.threshold
+    }
+
+    fn apply(&self, rows: &dyn Rows, explain: bool) -> Result<Vec<Prediction>, EvalError> {
+        expect_count("columns", self.width(), rows.width())?;
+        let (space, references) = (&self.0.space, &self.0.references);
+        let is_linear = matches!(self.0.learner, Learner::Linear { .. });
+        let mut predictions = vec![Prediction::default(); rows.len()];
+        try_each(predictions.par_chunks_mut(BATCH).enumerate(), |buffer, (batch, out)| {
+            let indices: Vec<usize> = (batch * BATCH..).take(out.len()).collect();
+            let values = read(rows, &indices, buffer)?;
+            let distances = (explain || !is_linear).then(|| {
+                let all: Vec<usize> = (0..out.len()).collect();
+                references.distances(&space.encode(values.clone()), &all)
+            });
+            let (mut inputs, mut kernel) = (Vec::new(), Vec::new());
+            for (index, (row, out)) in values.zip(out).enumerate() {
+                let distances = distances.as_ref().map(|distances| distances.row(index));
+                match distances {
+                    Some(distances) if !is_linear => {
+                        kernel.resize(distances.len(), 0.0);
+                        kernel_values(
+                            [(distances, 1.0)].into_iter(),
+                            references.len(),
+                            &mut kernel,
+                        );
+                        inputs.clear();
+                        inputs.extend(kernel.iter().map(|&value| f64::from(value)));
+                    }
+                    _ => space.place(row, &(0..row.len()), &mut inputs),
+                }
+                *out = self.decide(&inputs);
+                if let Some(distances) = distances.filter(|_| explain) {
+                    out.neighbors = references.nearest(distances);
+                    out.novel = out.neighbors[0].distance > references.threshold;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(predictions)
+    }
+
+    fn decide(&self, inputs: &[f64]) -> Prediction {
+        let decisions = self.0.boundaries.iter().map(|boundary| {
+            let terms = boundary.terms.iter();
+            terms.fold(boundary.bias, |sum, &(input, weight)| sum + weight * inputs[input as usize])
+        });
+        let (winner, worst) = vote(self.0.classes.len(), decisions);
+        let mut scores = vec![f64::NEG_INFINITY; self.class_count()];
+        for (&class, &score) in self.0.classes.iter().zip(&worst) {
+            scores[class] = score;
+        }
+        let (class, score) = (self.0.classes[winner], worst[winner]);
+        Prediction { class, score, scores, ..Prediction::default() }
+    }
+}

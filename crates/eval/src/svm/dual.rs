@@ -1,0 +1,197 @@
+//! The dual problem of a two-class SVM, in signed form.
+//!
+//! It maximises Σ yᵢβᵢ − ½ Σ βᵢβⱼKᵢⱼ subject to Σ βᵢ = 0 and 0 ≤ yᵢβᵢ ≤ C. The gradient is
+//! gᵢ = yᵢ − Σ βⱼKᵢⱼ. At the optimum no coefficient that may rise has a larger gradient than one
+//! that may fall, and the bias is the level between the two groups.
+
+use fearless_simd::{f32x16, prelude::*};
+
+use super::{Duel, Pair, Task};
+use crate::Stop;
+use crate::simd::{LANES, lines, load, vectorized};
+
+/// How far the optimality conditions may be violated: libsvm's default.
+pub(crate) const TOLERANCE: f32 = 1e-3;
+
+/// The state of the solver. The `f32` lists are padded to whole vectors with rows that cannot move.
+#[derive(Debug, Default)]
+pub(crate) struct Dual {
+    pub c: f64,
+    /// The rows before this one are the positive ones.
+    pub positives: usize,
+    pub coefficients: Vec<f64>,
+    pub gradient: Vec<f32>,
+    /// 0 where a coefficient may rise, −∞ elsewhere; adding it to the gradient masks that.
+    pub may_rise: Vec<f32>,
+    /// 0 where a coefficient may fall, +∞ elsewhere.
+    pub may_fall: Vec<f32>,
+}
+
+impl Dual {
+    /// The problem of `pair` with all coefficients 0. Held-out rows are present but cannot move.
+    pub fn new(task: &Task, pair: &Pair) -> Self {
+        let mut dual = Self::frozen(pair.len(), pair.positives(), task.c);
+        let [first, second] = pair.positions.clone().map(|team| &task.held_out[team]);
+        for (mask, &held_out) in dual.may_rise.iter_mut().zip(first) {
+            *mask = if held_out { f32::NEG_INFINITY } else { 0.0 };
+        }
+        for (mask, &held_out) in dual.may_fall[first.len()..].iter_mut().zip(second) {
+            *mask = if held_out { f32::INFINITY } else { 0.0 };
+        }
+        dual.gradient[..first.len()].fill(1.0);
+        dual
+    }
+
+    fn frozen(rows: usize, positives: usize, c: f64) -> Self {
+        let padded = rows.next_multiple_of(LANES);
+        Self {
+            c,
+            positives,
+            coefficients: vec![0.0; rows],
+            gradient: vec![-1.0; padded],
+            may_rise: vec![f32::NEG_INFINITY; padded],
+            may_fall: vec![f32::INFINITY; padded],
+        }
+    }
+
+    /// The problem over `rows` alone, which must be ascending, with the others fixed.
+    pub fn restricted(&self, rows: &[u32]) -> Self {
+        let positives = rows.partition_point(|&row| (row as usize) < self.positives);
+        let mut part = Self::frozen(rows.len(), positives, self.c);
+        for (index, &row) in rows.iter().enumerate() {
+            part.set(index, self.coefficients[row as usize]);
+            part.gradient[index] = self.gradient[row as usize];
+        }
+        part
+    }
+
+    pub fn len(&self) -> usize {
+        self.coefficients.len()
+    }
+
+    /// The least and the greatest coefficient that a training row may have.
+    #[inline(always)]
+    pub fn bounds(&self, row: usize) -> (f64, f64) {
+        if row < self.positives { (0.0, self.c) } else { (-self.c, 0.0) }
+    }
+
+    /// Sets the coefficient of a training row, but not the gradient.
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, coefficient: f64) {
+        let (lower, upper) = self.bounds(row);
+        // Rounding must not leave a coefficient a hair off its bound, where it would pass for free.
+        let hair = 1e-12 * self.coefficients[row].abs().max(coefficient.abs());
+        let (rises, falls) = (coefficient < upper - hair, coefficient > lower + hair);
+        self.coefficients[row] = match (rises, falls) {
+            (false, _) => upper,
+            (_, false) => lower,
+            _ => coefficient,
+        };
+        self.may_rise[row] = if rises { 0.0 } else { f32::NEG_INFINITY };
+        self.may_fall[row] = if falls { 0.0 } else { f32::INFINITY };
+    }
+
+    #[inline]
+    pub fn trains(&self, row: usize) -> bool {
+        self.may_rise[row] == 0.0 || self.may_fall[row] == 0.0
+    }
+
+    /// Whether the coefficient is strictly between its bounds, which puts the row on the margin.
+    #[inline]
+    pub fn is_free(&self, row: usize) -> bool {
+        self.may_rise[row] == self.may_fall[row]
+    }
+
+    /// How far a row is on the wrong side of the margin for its coefficient; negative if it is on
+    /// the right side, and −∞ if it is held out.
+    #[inline(always)]
+    pub fn violation(&self, row: usize, bias: f32) -> f32 {
+        let excess = self.gradient[row] - bias;
+        let (rise, fall) = (excess + self.may_rise[row], -excess - self.may_fall[row]);
+        if rise > fall { rise } else { fall }
+    }
+
+    /// Takes the coefficients of `start` for the rows that train, but not the gradient.
+    pub fn start_from(&mut self, start: &Duel) {
+        let mut surplus = 0.0;
+        for &(row, coefficient) in &start.support {
+            if self.trains(row as usize) {
+                self.set(row as usize, coefficient);
+                surplus += coefficient;
+            }
+        }
+        self.remove_surplus(surplus, &start.near);
+    }
+
+    /// Lowers the sum of the coefficients by `surplus`, at the cost of the `preferred` rows first.
+    pub fn remove_surplus(&mut self, mut surplus: f64, preferred: &[u32]) {
+        for row in preferred.iter().map(|&row| row as usize).chain(0..self.len()) {
+            if surplus == 0.0 {
+                return;
+            }
+            let coefficient = self.coefficients[row];
+            if coefficient * surplus > 0.0 {
+                let cut = if coefficient.abs() < surplus.abs() { coefficient } else { surplus };
+                self.set(row, coefficient - cut);
+                surplus -= cut;
+            }
+        }
+    }
+
+    /// The bias, and by how much the optimality conditions are violated.
+    pub fn bias_and_gap(&self) -> (f32, f32) {
+        vectorized!(simd => {
+            let zero = f32x16::splat(simd, 0.0);
+            let (mut highest, mut lowest) = (zero - f32::INFINITY, zero + f32::INFINITY);
+            let (mut free_sum, mut free_count) = (zero, zero);
+            let masks = lines(&self.may_rise).iter().zip(lines(&self.may_fall));
+            for (gradient, (rise, fall)) in lines(&self.gradient).iter().zip(masks) {
+                let (gradient, rise, fall) = (load(simd, gradient), load(simd, rise), load(simd, fall));
+                highest = highest.max_precise(gradient + rise);
+                lowest = lowest.min_precise(gradient + fall);
+                let free = rise.simd_eq(fall);
+                free_sum += free.select(gradient, zero);
+                free_count += free.select(zero + 1.0, zero);
+            }
+            let (highest, lowest) = (highest.reduce_max(), lowest.reduce_min());
+            let bias = match free_count.reduce_sum() {
+                0.0 => (highest + lowest) / 2.0,
+                count => free_sum.reduce_sum() / count,
+            };
+            (bias, highest - lowest)
+        })
+    }
+
+    /// Sums up a solution, whose gradient must be current for every row.
+    pub fn into_duel(self, task: &Task, pair: &Pair, bias: f32, stop: Stop) -> Duel {
+        let mut duel = Duel { bias: f64::from(bias), stop, ..Duel::default() };
+        for (side, team) in pair.positions.iter().enumerate() {
+            let (first_row, target) = [(0, 1.0), (self.positives, -1.0)][side];
+            let rows = task.held_out[team.clone()].iter().zip(&self.gradient[first_row..]);
+            for (offset, (&held_out, gradient)) in rows.enumerate() {
+                let is_wrong = (target - gradient + bias > 0.0) != (side == 0);
+                if is_wrong && held_out {
+                    duel.lost.push(team.start + offset);
+                }
+            }
+        }
+        let support = (0..).zip(&self.coefficients).filter(|(_, value)| **value != 0.0);
+        duel.support = support.map(|(row, &value)| (row, value)).collect();
+        if task.warm.is_none() {
+            duel.near = self.nearest_to_margin(bias);
+        }
+        duel
+    }
+
+    /// The training rows, those on the margin first and those farthest from it last.
+    pub fn nearest_to_margin(&self, bias: f32) -> Vec<u32> {
+        let rows = (0..self.len()).filter(|&row| self.trains(row));
+        let distance =
+            |row| if self.is_free(row) { 0.0 } else { (self.gradient[row] - bias).abs() };
+        // Floats that are not negative sort as their bits do.
+        let mut keys: Vec<u64> =
+            rows.map(|row| u64::from(distance(row).to_bits()) << 32 | row as u64).collect();
+        keys.sort_unstable();
+        keys.into_iter().map(|key| key as u32).collect()
+    }
+}
