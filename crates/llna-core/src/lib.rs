@@ -1,1 +1,28 @@
-//! Life-like cellular automata on networks, with SIMD kernels.
+#![doc = include_str!("../README.md")]
+
+mod automaton;
+mod by_degree;
+mod census;
+mod ensemble;
+mod error;
+mod pattern;
+pub mod reference;
+mod rule;
+mod schedule;
+mod simd;
+mod start;
+mod tep;
+
+pub use automaton::Automaton;
+pub use census::{Census, DegreeCensus};
+pub use ensemble::{
+    BinTerm, DegreeTable, Ensemble, HistogramPlan, LANES, LaneBits, LaneCounts, RuleBlock,
+};
+pub use error::Error;
+pub use netgraph::Graph;
+pub use pattern::{Bins, Pattern};
+pub use rule::Rule;
+pub use schedule::Schedule;
+pub use simd::CpuPath;
+pub use start::Starts;
+pub use tep::Tep;

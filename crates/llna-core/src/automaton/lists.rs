@@ -1,0 +1,106 @@
+//! The one-rule kernel on neighbour lists and a byte a node: any CPU, any size, many threads.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::Run;
+use crate::by_degree::{DegreeClass, unroll_by_degree};
+
+/// Nodes plus list entries in one piece of work.
+const PIECE_WORK: usize = 1 << 15;
+/// With less work than this in a step, waking threads costs more than it saves.
+const THREADED_WORK: usize = 1 << 18;
+
+/// Some nodes of one degree, with a census of their own so that threads share nothing.
+struct Piece<'a> {
+    class: &'a DegreeClass,
+    positions: Range<usize>,
+    neighbors: &'a [u32],
+    transitions: &'a [u8],
+    /// Two counts a slot, used in turn, so that an increment seldom waits for the one before.
+    counts: Vec<[u64; 2]>,
+}
+
+/// Returns the count of each slot.
+pub(super) fn evolve(neighbors: &[u32], mut run: Run<'_, '_>) -> Vec<u64> {
+    let mut pieces = Vec::new();
+    for class in &run.by_degree.classes {
+        for positions in class.chunks((PIECE_WORK / (class.degree as usize + 1)).max(16)) {
+            let neighbors = &neighbors[class.neighbors(&positions)];
+            let transitions = &run.transitions[class.slots()];
+            let counts = vec![[0; 2]; transitions.len()];
+            pieces.push(Piece { class, positions, neighbors, transitions, counts });
+        }
+    }
+    let nodes = &run.by_degree.nodes;
+    let threaded = nodes.len() + neighbors.len() >= THREADED_WORK;
+
+    let mut now: Vec<u8> = nodes.iter().map(|&node| run.start[node as usize].into()).collect();
+    now.resize(nodes.len().next_multiple_of(64), 0);
+    let mut next = now.clone();
+    for step in 0..run.schedule.steps() {
+        if step == run.schedule.transient() {
+            pieces.iter_mut().for_each(|piece| piece.counts.fill([0; 2]));
+        }
+        if let Some(recorder) = run.recorder.as_mut().filter(|_| step >= run.schedule.transient()) {
+            recorder.push(now.as_chunks().0.iter().map(pack));
+        }
+        let mut rest = &mut next[..];
+        let work = pieces.iter_mut().map(|piece| {
+            let own;
+            (own, rest) = std::mem::take(&mut rest).split_at_mut(piece.positions.len());
+            (piece, own)
+        });
+        let advance = |(piece, next): (&mut Piece<'_>, &mut [u8])| {
+            let degree = piece.class.degree as usize;
+            unroll_by_degree!(
+                degree,
+                advance_unrolled(piece, &now, next),
+                advance(degree, piece, &now, next)
+            );
+        };
+        if threaded {
+            work.collect::<Vec<_>>().into_par_iter().with_max_len(1).for_each(advance);
+        } else {
+            work.for_each(advance);
+        }
+        std::mem::swap(&mut now, &mut next);
+    }
+
+    let mut counts = vec![0; run.transitions.len()];
+    for piece in pieces {
+        for (total, [even, odd]) in counts[piece.class.slots()].iter_mut().zip(piece.counts) {
+            *total += even + odd;
+        }
+    }
+    counts
+}
+
+#[inline(never)]
+fn advance_unrolled<const DEGREE: usize>(piece: &mut Piece<'_>, now: &[u8], next: &mut [u8]) {
+    advance(DEGREE, piece, now, next);
+}
+
+#[inline(always)]
+fn advance(degree: usize, piece: &mut Piece<'_>, now: &[u8], next: &mut [u8]) {
+    let slots = 2 * (degree + 1);
+    let (counts, transitions) = (&mut piece.counts[..slots], &piece.transitions[..slots]);
+    let mut lists = piece.neighbors;
+    for (index, (next, &state)) in next.iter_mut().zip(&now[piece.positions.clone()]).enumerate() {
+        let neighbors;
+        (neighbors, lists) = lists.split_at(degree);
+        let alive: usize = neighbors.iter().map(|&other| usize::from(now[other as usize])).sum();
+        let slot = 2 * alive + usize::from(state);
+        counts[slot][index % 2] += 1;
+        *next = transitions[slot];
+    }
+}
+
+/// One bit for each byte, which is 0 or 1.
+fn pack(states: &[u8; 64]) -> u64 {
+    // The product gathers the lowest bit of each byte in its top byte.
+    let byte =
+        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    states.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | byte(eight))
+}

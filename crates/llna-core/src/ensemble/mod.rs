@@ -1,0 +1,75 @@
+//! Many automata on one network, one bit of a vector each.
+
+mod kernel;
+mod lanes;
+mod node;
+mod plan;
+
+use netgraph::Graph;
+
+use crate::by_degree::{ByDegree, DegreeClass};
+use crate::rule::ninth;
+use crate::{CpuPath, Error};
+pub use lanes::{LANES, LaneBits, LaneCounts, RuleBlock};
+pub use plan::{BinTerm, DegreeTable, HistogramPlan};
+
+/// A network laid out for running [`LANES`] automata at once, each with its own rule and start.
+///
+/// A state is one [`LaneBits`] a node, in the order of [`Ensemble::nodes`].
+#[derive(Debug, Clone)]
+pub struct Ensemble {
+    by_degree: ByDegree,
+    neighbors: Vec<u32>,
+    /// For each degree, the fewest alive neighbours that reach each of the ninths 1 to 8.
+    ninth_starts: Vec<[u32; 8]>,
+    path: CpuPath,
+}
+
+impl Ensemble {
+    /// Lays `graph` out for the fastest code that this CPU runs.
+    pub fn new(graph: &Graph) -> Self {
+        Self::with_path(graph, CpuPath::best())
+    }
+
+    /// Lays `graph` out for `path`.
+    pub fn with_path(graph: &Graph, path: CpuPath) -> Self {
+        let by_degree = ByDegree::new(graph);
+        let ninth_starts = |&DegreeClass { degree, .. }: &DegreeClass| {
+            std::array::from_fn(|below| fewest_alive(degree, |alive| ninth(degree, alive) > below))
+        };
+        Self {
+            neighbors: by_degree.neighbor_lists(graph),
+            ninth_starts: by_degree.classes.iter().map(ninth_starts).collect(),
+            by_degree,
+            path,
+        }
+    }
+
+    /// The graph's nodes in the order that states have them, which is by ascending degree.
+    pub fn nodes(&self) -> &[u32] {
+        &self.by_degree.nodes
+    }
+
+    /// The state in which every lane has `start`, given in the graph's own node order.
+    pub fn same_start(&self, start: &[bool]) -> Result<Vec<LaneBits>, Error> {
+        Error::check_states(start.len(), self.nodes().len())?;
+        Ok(self.nodes().iter().map(|&node| LaneBits::splat(start[node as usize])).collect())
+    }
+
+    /// The state that follows `state`.
+    pub fn step(&self, rules: &RuleBlock, state: &[LaneBits]) -> Result<Vec<LaneBits>, Error> {
+        Error::check_states(state.len(), self.nodes().len())?;
+        Ok(self.path.run(kernel::Evolution { ensemble: self, rules, start: state, tally: None }))
+    }
+}
+
+/// The fewest alive neighbours for which `reached` holds, or `degree + 1`; it must hold for all
+/// higher counts too.
+fn fewest_alive(degree: u32, reached: impl Fn(u32) -> bool) -> u32 {
+    let (mut low, mut high) = (0, degree + 1);
+    while low < high {
+        let middle = low.midpoint(high);
+        (low, high) = if reached(middle) { (low, middle) } else { (middle + 1, high) };
+    }
+    low
+}

@@ -1,0 +1,153 @@
+//! Global histograms of many automata, as tables that a kernel can follow without knowing of bins.
+//!
+//! A *cut* gives each degree a threshold, and a kernel counts, for each cut and state, the cells
+//! with at least that many alive neighbours. Each bin is a sum and difference of such counts.
+
+use std::collections::BTreeMap;
+
+use super::kernel::{Evolution, Tally};
+use super::{Ensemble, LANES, LaneBits, LaneCounts, RuleBlock, fewest_alive};
+use crate::{Bins, Error, Pattern, Schedule};
+
+/// A network and the two global histograms to tally on it, ready for any rules and starts.
+#[derive(Debug, Clone)]
+pub struct HistogramPlan {
+    ensemble: Ensemble,
+    schedule: Schedule,
+    cuts: usize,
+    /// For each degree, the threshold of each cut.
+    thresholds: Vec<u32>,
+    bins: Vec<Vec<BinTerm>>,
+}
+
+/// What a kernel needs to know of the nodes of one degree.
+#[derive(Debug, Clone)]
+pub struct DegreeTable<'a> {
+    /// The degree.
+    pub degree: u32,
+    /// Where these nodes stand in a state.
+    pub positions: std::ops::Range<usize>,
+    /// The positions of their neighbours, `degree` for each.
+    pub neighbors: &'a [u32],
+    /// The fewest alive neighbours at which entries 1 to 8 of [`RuleBlock::next_states`] apply.
+    pub rule_thresholds: &'a [u32; 8],
+    /// The fewest alive neighbours that each cut counts.
+    pub cut_thresholds: &'a [u32],
+}
+
+/// One count that a bin adds or subtracts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct BinTerm {
+    /// The cut that the counted cells reach.
+    pub cut: usize,
+    /// Their state.
+    pub state: bool,
+    /// Whether the count is subtracted.
+    pub subtract: bool,
+}
+
+impl HistogramPlan {
+    /// Plans the D-TEP and SD-TEP histograms, with `bins` in that order.
+    pub fn new(ensemble: Ensemble, bins: [Bins; 2], schedule: Schedule) -> Result<Self, Error> {
+        Error::check_cells(schedule.rows(), ensemble.nodes().len(), u32::MAX.into())?;
+        let degrees: Vec<u32> = ensemble.by_degree.classes.iter().map(|c| c.degree).collect();
+        // Cuts that agree on every degree of this network are counted once.
+        let mut cuts = BTreeMap::<Vec<u32>, usize>::new();
+        let mut terms = Vec::new();
+        for (pattern, bins) in Pattern::BOTH.into_iter().zip(bins) {
+            for bin in 0..bins.count() {
+                let mut bin_terms = Vec::new();
+                for state in [false, true] {
+                    let falls = pattern.value(1, state, 1) < 0.0;
+                    let edges = if falls { [bin + 1, bin] } else { [bin, bin + 1] };
+                    let [enters, leaves] = edges.map(|edge| {
+                        let crossed =
+                            |k, alive| (pattern.bin(bins, k, state, alive) >= edge) != falls;
+                        let threshold = |&k: &u32| fewest_alive(k, |alive| crossed(k, alive));
+                        degrees.iter().map(threshold).collect::<Vec<_>>()
+                    });
+                    if enters == leaves {
+                        continue;
+                    }
+                    for (thresholds, subtract) in [(enters, false), (leaves, true)] {
+                        if thresholds.iter().zip(&degrees).any(|(fewest, degree)| fewest <= degree)
+                        {
+                            let unused = cuts.len();
+                            let cut = *cuts.entry(thresholds).or_insert(unused);
+                            bin_terms.push(BinTerm { cut, state, subtract });
+                        }
+                    }
+                }
+                terms.push(bin_terms);
+            }
+        }
+        let mut thresholds = vec![0; degrees.len() * cuts.len()];
+        for (by_class, &cut) in &cuts {
+            for (class, &threshold) in by_class.iter().enumerate() {
+                thresholds[class * cuts.len() + cut] = threshold;
+            }
+        }
+        Ok(Self { ensemble, schedule, cuts: cuts.len(), thresholds, bins: terms })
+    }
+
+    /// Runs `rules` from `start`, and returns the cells in each D-TEP bin, then in each SD-TEP bin.
+    pub fn run(&self, rules: &RuleBlock, start: &[LaneBits]) -> Result<Vec<LaneCounts>, Error> {
+        let ensemble = &self.ensemble;
+        Error::check_states(start.len(), ensemble.nodes().len())?;
+        let mut reached = vec![[[0; LANES]; 2]; self.cuts];
+        let tally = Some(Tally { plan: self, reached: &mut reached });
+        ensemble.path.run(Evolution { ensemble, rules, start, tally });
+        let bin = |terms: &Vec<BinTerm>| {
+            let mut cells = [0u32; LANES];
+            for term in terms {
+                for (cells, &count) in cells.iter_mut().zip(&reached[term.cut][term.state as usize])
+                {
+                    *cells = cells.wrapping_add(if term.subtract {
+                        count.wrapping_neg()
+                    } else {
+                        count
+                    });
+                }
+            }
+            cells
+        };
+        Ok(self.bins.iter().map(bin).collect())
+    }
+
+    /// The network.
+    pub fn ensemble(&self) -> &Ensemble {
+        &self.ensemble
+    }
+
+    /// The rows that are run and counted.
+    pub fn schedule(&self) -> Schedule {
+        self.schedule
+    }
+
+    /// The number of cuts.
+    pub fn cuts(&self) -> usize {
+        self.cuts
+    }
+
+    /// The tables of each degree that occurs, ascending.
+    pub fn degrees(&self) -> impl ExactSizeIterator<Item = DegreeTable<'_>> {
+        let ensemble = &self.ensemble;
+        ensemble.by_degree.classes.iter().enumerate().map(|(index, class)| DegreeTable {
+            degree: class.degree,
+            positions: class.positions.clone(),
+            neighbors: &ensemble.neighbors[class.neighbors(&class.positions)],
+            rule_thresholds: &ensemble.ninth_starts[index],
+            cut_thresholds: self.cut_thresholds(index),
+        })
+    }
+
+    /// The terms of each bin, in the order that [`HistogramPlan::run`] returns the bins.
+    pub fn bin_terms(&self) -> &[Vec<BinTerm>] {
+        &self.bins
+    }
+
+    #[inline]
+    pub(super) fn cut_thresholds(&self, class: usize) -> &[u32] {
+        &self.thresholds[class * self.cuts..][..self.cuts]
+    }
+}
