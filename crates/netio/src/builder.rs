@@ -7,7 +7,7 @@ use crate::limits::{self, MAX_EDGES, MAX_NODES};
 use crate::names::{Interner, NodeNames};
 use crate::network::{Network, ReadOptions};
 use crate::notes::{Note, Notes};
-use crate::text::number_or_truth;
+use crate::text::{number_or_truth, whole_number};
 
 pub(crate) const EMPTY: &str = "the file is empty: it has no nodes or edges";
 
@@ -95,7 +95,9 @@ impl<'a> Builder<'a> {
         if labels.len() <= node as usize {
             labels.resize(node as usize + 1, None);
         }
-        labels[node as usize] = Some(NodeLabel::of(text));
+        // Writers differ in whether 6 is "6" or "6.0".
+        let whole = text.strip_suffix(".0").filter(|whole| whole_number(whole).is_some());
+        labels[node as usize] = Some(NodeLabel::of(whole.unwrap_or(text)));
     }
 
     /// Finishes a network whose nodes were numbered by `names`.

@@ -69,8 +69,8 @@ impl Note {
             Self::NoNodeLabels => ("the format has no node attributes to use as labels".into(), ""),
             Self::Title => (format!("skipped {} above the table", some("line")), ""),
             Self::PossibleHeader => (
-                "the first line was read as an edge though its names occur nowhere else".into(),
-                "; if it is a header, call the columns source and target",
+                "the first line was read as an edge, though it could be a header".into(),
+                "; if it is one, call the columns source and target",
             ),
             Self::CommentedSize => (
                 "the Matrix Market size line was missing, so the entries were read as an edge list"

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::error::{Error, Fault, Parsed, Result};
+use crate::error::{Error, Fault, Parsed, Result, quoted};
 use crate::limits::MAX_FILE_BYTES;
 
 /// Files that are mistaken for text, by their first bytes.
@@ -93,6 +93,15 @@ pub(crate) fn whole_number(text: &str) -> Option<usize> {
     text.bytes().try_fold(0, |value: usize, byte| {
         byte.is_ascii_digit().then(|| value * 10 + usize::from(byte - b'0'))
     })
+}
+
+/// The node that a file calls by a number from 1.
+#[inline]
+pub(crate) fn node_number(text: &str, nodes: usize) -> Parsed<u32> {
+    match whole_number(text) {
+        Some(number) if (1..=nodes).contains(&number) => Ok(number as u32 - 1),
+        _ => Err(Fault::new(format!("expected a node from 1 to {nodes}, found {}", quoted(text)))),
+    }
 }
 
 /// A number with a decimal point or comma. NaN is none.

@@ -71,7 +71,7 @@ impl Columns {
         let is_whole = |cell: &str| whole_number(cell).is_some();
         let is_word =
             |cell: &str| !cell.is_empty() && number(cell).is_none() && !cell.starts_with('{');
-        if edges.len() > 2 && header::counts_up(&edges, source) {
+        if edges.len() > 1 && header::counts_up(&edges, source) {
             if all(source + 1, &is_word) && all(source + 2, &is_word) {
                 source += 1;
             } else if !trusted && all(source + 1, &is_whole) && all(source + 2, &is_whole) {
@@ -248,7 +248,11 @@ impl Table<'_> {
     fn first_edge_stands_out(&self, found: &Builder, names: &Interner) -> bool {
         let [(0, 1), others @ ..] = found.edges() else { return false };
         let is_word = |node| !names.name(node).contains(|c: char| c.is_ascii_digit());
-        others.len() > 1 && is_word(0) && is_word(1) && others.iter().all(|&(u, v)| u.min(v) > 1)
+        let unused = |nodes| others.len() > 1 && others.iter().all(|&(u, v)| u.min(v) >= nodes);
+        // pandas heads unnamed columns with their numbers.
+        let numbers_columns = self.dialect.separator == Separator::Byte(b',')
+            && [names.name(0), names.name(1)] == ["0", "1"];
+        is_word(0) && is_word(1) && unused(2) || numbers_columns && unused(1)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::names::{Interner, NodeNames};
 use crate::network::{Network, ReadOptions};
 use crate::notes::Note;
 use crate::table::{Lines, Row};
-use crate::text::{is_one_of, number_or_truth, simplified, whole_number};
+use crate::text::{number_or_truth, simplified, whole_number};
 
 /// Where the numbers are.
 struct Layout<'a> {
@@ -24,7 +24,7 @@ struct Layout<'a> {
 
 /// What programs write where a matrix has no value.
 fn is_gap(cell: &str) -> bool {
-    is_one_of(cell, &["", "na", "nan"])
+    matches!(cell, "" | "-" | "NA" | "NaN" | "nan")
 }
 
 fn is_value(cell: &str) -> bool {
@@ -35,6 +35,15 @@ fn is_value(cell: &str) -> bool {
 fn is_sequence<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
     let from = |first| (first..).zip(cells.clone()).all(|(n, cell)| whole_number(cell) == Some(n));
     from(0) || from(1)
+}
+
+fn is_zero_diagonal(rows: &[Row], left: usize) -> bool {
+    let mut diagonal = rows.iter().zip(left..);
+    diagonal.all(|(row, column)| number_or_truth(row.cell(column)).is_none_or(|value| value == 0.0))
+}
+
+fn is_symmetric(rows: &[Row], left: usize) -> bool {
+    (0..rows.len()).all(|u| (0..u).all(|v| rows[u].cell(left + v) == rows[v].cell(left + u)))
 }
 
 impl Table<'_> {
@@ -72,7 +81,15 @@ impl Table<'_> {
         let names_rows = |header: &Row| {
             header.filled().count() < columns || header.cell(left + 1) == body[0].cell(left)
         };
-        let has_row_names = header.is_some_and(names_rows) || !is_value(body[0].cell(left));
+        // Numbered rows without a header show in one column too many, and then in the diagonal.
+        let numbers_rows = || {
+            columns > 3
+                && is_sequence(body.iter().map(|row| row.cell(left)))
+                && self.count_rows(top, columns) == columns - 1
+                && (columns > 5 || is_zero_diagonal(body, left + 1))
+        };
+        let has_row_names =
+            header.map_or_else(numbers_rows, names_rows) || !is_value(body[0].cell(left));
         let size = columns.checked_sub(usize::from(has_row_names))?;
         let column_names = header
             .map(|row| row.filled().skip(row.filled().count().saturating_sub(size)).collect());
@@ -101,7 +118,7 @@ impl Table<'_> {
             && body.iter().take(size).all(|row| names.contains(&row.cell(left - 1)))
             && (size > 3
                 || body.len() == size && !is_sequence(names.iter().copied())
-                || self.has_zero_diagonal(&layout) && body.len() == size)
+                || is_zero_diagonal(body, left) && body.len() == size)
         {
             return Some(Shape::Matrix);
         }
@@ -130,19 +147,20 @@ impl Table<'_> {
             body.iter().all(|row| row.texts().skip(left).all(|c| matches!(c, "0" | "1")));
         match (is_square && is_even, poor) {
             (true, true) => Some(Shape::Matrix),
-            (true, false) if self.has_zero_diagonal(&layout) => Some(Shape::Matrix),
+            (true, false) if is_zero_diagonal(body, left) || is_symmetric(body, left) => {
+                Some(Shape::Matrix)
+            }
             (true, false) if matches!(self.list_shape(), Ok(Shape::AdjacencyList(_))) => None,
             (true, false) if size > 4 => Some(Shape::Matrix),
+            // Only the last column has fractions, so those are weights.
+            (true, false) if body.iter().all(|row| whole_number(row.cell(left + 2)).is_none()) => {
+                None
+            }
             (true, false) => Some(Shape::Either(Format::Matrix, Format::EdgeList)),
             // A damaged matrix, whose reader will say what is wrong.
             (false, true) if size > 4 || only_bits => Some(Shape::Matrix),
             (false, _) => None,
         }
-    }
-
-    fn has_zero_diagonal(&self, layout: &Layout) -> bool {
-        let mut diagonal = self.sample[layout.top..].iter().zip(layout.left..);
-        diagonal.all(|(row, column)| number_or_truth(row.cell(column)).is_none_or(|v| v == 0.0))
     }
 
     pub fn read_matrix(&self, options: &ReadOptions) -> Parsed<Network> {

@@ -1,0 +1,77 @@
+//! Networks whose files declare each node under an id, and whose edges refer to those ids.
+
+use crate::builder::Builder;
+use crate::error::{Fault, Parsed, quoted};
+use crate::names::Interner;
+use crate::network::{Network, ReadOptions};
+
+pub(super) struct Declared<'a> {
+    pub builder: Builder<'a>,
+    ids: Interner,
+    is_declared: Vec<bool>,
+    /// Names given beside the ids, and the node of each.
+    names: Interner,
+    named: Vec<u32>,
+}
+
+impl<'a> Declared<'a> {
+    pub fn new(text: &str, options: &'a ReadOptions) -> Self {
+        Self {
+            builder: Builder::with_attributes(options),
+            ids: Interner::for_text(text),
+            is_declared: Vec::new(),
+            names: Interner::for_text(text),
+            named: Vec::new(),
+        }
+    }
+
+    pub fn declare(&mut self, id: Option<&str>) -> Parsed<u32> {
+        let id = id.ok_or_else(|| Fault::new("a node has no id"))?;
+        let node = self.ids.node(id);
+        self.is_declared.resize(self.ids.len(), false);
+        if std::mem::replace(&mut self.is_declared[node as usize], true) {
+            return Err(Fault::new(format!("two nodes have the id {}", quoted(id))));
+        }
+        Ok(node)
+    }
+
+    pub fn has(&self, id: &str) -> bool {
+        self.ids.find(id).is_some()
+    }
+
+    /// Names replace the ids if every node has a different one.
+    pub fn name(&mut self, node: u32, name: &str) {
+        self.names.node(name);
+        self.named.push(node);
+    }
+
+    /// The nodes at an edge's ends, which may be declared later.
+    #[inline]
+    pub fn ends(&mut self, source: Option<&str>, target: Option<&str>) -> Parsed<(u32, u32)> {
+        match (source, target) {
+            (Some(source), Some(target)) => Ok((self.ids.node(source), self.ids.node(target))),
+            (None, _) => Err(Fault::new("an edge has no source")),
+            (_, None) => Err(Fault::new("an edge has no target")),
+        }
+    }
+
+    pub fn finish(mut self) -> Parsed<Network> {
+        // A file of edges alone declares nothing, and so contradicts nothing.
+        if !self.is_declared.is_empty() {
+            self.is_declared.resize(self.ids.len(), false);
+            if let Some(node) = self.is_declared.iter().position(|&declared| !declared) {
+                let id = quoted(self.ids.name(node as u32));
+                return Err(Fault::new(format!(
+                    "an edge names the node {id}, which is not declared"
+                )));
+            }
+        }
+        let mut order: Vec<u32> = (0..self.named.len() as u32).collect();
+        order.sort_by_key(|&at| self.named[at as usize]);
+        let nodes = order.iter().map(|&at| self.named[at as usize]);
+        if self.names.len() == self.ids.len() && nodes.eq(0..self.ids.len() as u32) {
+            return self.builder.finish(order.iter().map(|&at| self.names.name(at)).collect());
+        }
+        self.builder.finish_named(self.ids)
+    }
+}

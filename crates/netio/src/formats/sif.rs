@@ -1,0 +1,41 @@
+//! Cytoscape's SIF: a source, a kind of interaction and one or more targets a line.
+
+use crate::builder::Builder;
+use crate::error::{Parsed, quoted};
+use crate::names::Interner;
+use crate::network::{Network, ReadOptions};
+use crate::table::{Dialect, Rows, Separator};
+use crate::text::is_one_of;
+
+pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
+    // One tab anywhere makes spaces part of the names.
+    let has_tabs = text.lines().any(|line| line.trim().contains('\t'));
+    let dialect =
+        if has_tabs { Dialect::with(Separator::Byte(b'\t'), text) } else { Dialect::of(text) };
+    let mut rows = Rows::new(text, dialect);
+    let has_header = rows.peek(1)?.first().is_some_and(|row| {
+        is_one_of(row.cell(0), &["source", "from", "node1", "participanta"])
+            && is_one_of(row.cell(2), &["target", "to", "node2", "participantb"])
+    });
+    rows.skip(usize::from(has_header))?;
+    let mut builder = Builder::new(options);
+    let mut names = Interner::for_text(text);
+    while let Some(row) = rows.next()? {
+        if row.cell(0).is_empty() {
+            return Err(row.fault("the source is empty"));
+        }
+        if row.width() == 2 {
+            return Err(row.fault(format!(
+                "the interaction {} has no target; if this is an edge list, choose --format edgelist",
+                quoted(row.cell(1))
+            )));
+        }
+        let source = names.node(row.cell(0));
+        // Under a header, further columns are attributes.
+        let targets = row.texts().skip(2).take(if has_header { 1 } else { usize::MAX });
+        for target in targets.filter(|target| !target.is_empty()) {
+            builder.edge(source, names.node(target), None);
+        }
+    }
+    builder.finish_named(names)
+}
