@@ -1,7 +1,19 @@
-//! Feature vectors of networks from Life-like automata and from structure.
+#![doc = include_str!("../README.md")]
 
 mod bank;
+mod binary_patterns;
+mod llna;
+mod omega;
 mod structural;
 
 pub use bank::Bank;
+pub use binary_patterns::{BinaryPatterns, BinaryPatternsError};
+pub use llna::Llna;
+pub use omega::{Histogram, Omega, Scope};
 pub use structural::Structural;
+
+/// Each count's share of their sum; zeros if that is 0.
+fn shares(counts: &[u64]) -> impl Iterator<Item = f64> {
+    let total = counts.iter().sum::<u64>().max(1) as f64;
+    counts.iter().map(move |&count| count as f64 / total)
+}
