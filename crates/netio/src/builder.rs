@@ -31,8 +31,10 @@ pub(crate) struct Builder<'a> {
 /// The weight that `text` spells.
 #[inline]
 pub(crate) fn weight(text: &str) -> Parsed<f64> {
-    number_or_truth(text)
-        .ok_or_else(|| Fault::new(format!("the weight {} is not a number", quoted(text))))
+    number_or_truth(text).ok_or_else(|| match text {
+        "" => Fault::new("the weight is missing"),
+        _ => Fault::new(format!("the weight {} is not a number", quoted(text))),
+    })
 }
 
 impl<'a> Builder<'a> {
@@ -125,6 +127,7 @@ impl<'a> Builder<'a> {
         let mut graph = simple_graph(nodes, &self.edges, self.mirrored, &mut self.notes)?;
         let complete = nodes > 3 && graph.edge_count() == nodes * (nodes - 1) / 2;
         let unused_threshold = self.options.min_weight.is_some() && !self.has_weights;
+        self.notes.add(Note::NoEdges, graph.edge_count() == 0);
         self.notes.add(Note::Direction, self.directed);
         self.notes.add(Note::Weights, self.weighted);
         self.notes.add(Note::Complete, self.weighted && complete);

@@ -5,7 +5,7 @@ use crate::error::{Fault, Parsed};
 /// The most bytes in one graph file, table or archive member, after decompression.
 pub const MAX_FILE_BYTES: usize = 2 << 30;
 /// The most bytes on one line of a format that is read by lines.
-pub const MAX_LINE_BYTES: usize = 64 << 20;
+pub const MAX_LINE_BYTES: usize = 16 << 20;
 /// The most nodes in one network.
 pub const MAX_NODES: usize = 100_000_000;
 /// The most edges in one network, before repeats are merged.

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use crate::text::whole_number;
+use crate::text::{loosely, whole_number};
 
 /// The name that each node has in its file.
 #[derive(Debug, Clone)]
@@ -196,6 +196,15 @@ impl Interner {
     #[inline]
     fn small_number(&self, name: &str) -> Option<usize> {
         plain_number(name).filter(|&number| number < self.small)
+    }
+
+    /// How many names look like slips for earlier ones.
+    pub fn near_repeats(&self) -> usize {
+        let words = (0..self.len() as u32).map(|node| self.name(node));
+        let words = words.filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()));
+        let mut hashes: Vec<u64> = words.map(|name| self.hasher.hash_one(loosely(name))).collect();
+        hashes.sort_unstable();
+        hashes.windows(2).filter(|pair| pair[0] == pair[1]).count()
     }
 
     /// The names, and each node's new number if they are reordered. Names that are all small numbers

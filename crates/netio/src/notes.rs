@@ -16,6 +16,9 @@ pub(crate) enum Note {
     SelfLoops,
     Repeats,
     Complete,
+    NoEdges,
+    SimilarNames,
+    HashLines,
     UnlabelledNodes,
     NoNodeLabels,
     Title,
@@ -26,7 +29,7 @@ pub(crate) enum Note {
 }
 
 impl Note {
-    const ALL: [Self; 16] = [
+    const ALL: [Self; 19] = [
         Self::Direction,
         Self::Weights,
         Self::ZeroWeights,
@@ -36,6 +39,9 @@ impl Note {
         Self::SelfLoops,
         Self::Repeats,
         Self::Complete,
+        Self::NoEdges,
+        Self::SimilarNames,
+        Self::HashLines,
         Self::UnlabelledNodes,
         Self::NoNodeLabels,
         Self::Title,
@@ -62,6 +68,18 @@ impl Note {
             Self::Complete => (
                 "the weights link every pair of nodes, which gives a complete graph".into(),
                 "; choose a threshold with --min-weight",
+            ),
+            Self::NoEdges => ("there are nodes but no edges".into(), ""),
+            Self::SimilarNames => (
+                format!(
+                    "kept apart {} whose name differs from another only in case or a period",
+                    some("node")
+                ),
+                "",
+            ),
+            Self::HashLines => (
+                format!("took {} starting with # among the edges for comments", some("line")),
+                "; put such a name in quotes",
             ),
             Self::UnlabelledNodes => {
                 (format!("gave the empty label to {} without one", some("node")), "")

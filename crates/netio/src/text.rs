@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::error::{Error, Fault, Parsed, Result, quoted};
 use crate::limits::MAX_FILE_BYTES;
@@ -76,11 +77,29 @@ pub(crate) fn decode(bytes: &[u8]) -> Parsed<Cow<'_, str>> {
         return Err(Fault::new(format!("this is {what}")));
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let flaw = if malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };
-    match flaw {
-        None => Ok(text),
-        Some(offset) => Err(Fault::new("this is not UTF-8 text; save it with the UTF-8 encoding")
-            .at_offset(text.as_bytes(), offset)),
+    let (flaw, cause) = match malformed {
+        true => (text.find('\u{fffd}'), "this is not UTF-8 text"),
+        false => {
+            (memchr::memchr(0, text.as_bytes()), "there is a NUL byte, so this is not plain text")
+        }
+    };
+    let Some(offset) = flaw else { return Ok(composed(text)) };
+    Err(Fault::new(format!("{cause}; save it with the UTF-8 encoding"))
+        .at_offset(text.as_bytes(), offset))
+}
+
+/// One spelling for each accented letter: macOS names files with the other one.
+pub(crate) fn composed(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect::<String>().into() }
+}
+
+/// A name without what a slip of the hand changes: letter case and a closing period.
+pub(crate) fn loosely(name: &str) -> String {
+    let name = name.trim_end_matches('.');
+    if name.is_ascii() {
+        name.to_ascii_lowercase()
+    } else {
+        name.nfkc().flat_map(char::to_lowercase).collect()
     }
 }
 

@@ -19,7 +19,7 @@ use crate::names::NodeNames;
 use crate::network::{Network, ReadOptions, read_one};
 use crate::notes::Notes;
 use crate::table::keyed::{self, Query};
-use crate::text::parse_file;
+use crate::text::{loosely, parse_file};
 
 const CLASS_HEADERS: &[&str] =
     &["class", "label", "classes", "labels", "category", "target", "y", "type", "group"];
@@ -49,6 +49,8 @@ pub struct Dataset {
     tu_datasets: Vec<TuDataset>,
     databases: Vec<Database>,
     notes: Vec<String>,
+    /// The table that the classes came from, and its names that match no network.
+    label_table: Option<(PathBuf, Vec<String>)>,
 }
 
 #[derive(Debug)]
@@ -137,12 +139,14 @@ impl Dataset {
     /// Every network's class, or an error that names those without one.
     pub fn classes(&self) -> Result<Vec<String>> {
         let classes = self.entries.iter().map(|entry| entry.class.clone()).collect();
-        self.all_of(classes, "class").map_err(|cause| match &self.options.labels {
-            Some(labels) => Error::invalid(labels, cause),
-            None => Error::invalid(
-                &self.path,
-                format!("{cause}; put each class in a subfolder, or give --labels FILE"),
-            ),
+        all_of(classes, |index| self.name(index), "class").map_err(|cause| {
+            match &self.label_table {
+                Some((table, unknown)) => Error::invalid(table, cause + &unmatched(unknown)),
+                None => Error::invalid(
+                    &self.path,
+                    format!("{cause}; put each class in a subfolder, or give --labels FILE"),
+                ),
+            }
         })
     }
 
@@ -181,22 +185,19 @@ impl Dataset {
         groups_of(path.as_ref(), &NameIndex::of_entries(&self.entries))
     }
 
-    fn all_of(&self, values: Vec<Option<String>>, what: &str) -> Result<Vec<String>, String> {
-        all_of(values, |index| self.name(index), what)
-    }
-
     /// Gives the entries from `first` on the classes in a table.
     fn apply_labels(&mut self, path: &Path, first: usize) -> Result<()> {
         let answer =
             read_values(path, &NameIndex::of_entries(&self.entries[first..]), CLASS_HEADERS)?;
+        let unknown = answer.unknown_keys();
         for (entry, value) in self.entries[first..].iter_mut().zip(answer.values) {
             entry.class = value.map(|(_, class)| class);
         }
-        let unknown: Vec<String> = answer.unknown.into_iter().map(|(_, name)| name).collect();
         if !unknown.is_empty() {
             let (count, names) = (counted(unknown.len(), "label"), some_of(&unknown));
             self.notes.push(format!("{} has {count} without a network: {names}", path.display()));
         }
+        self.label_table = Some((path.into(), unknown));
         Ok(())
     }
 
@@ -221,9 +222,10 @@ impl Dataset {
             self.entries.iter().filter_map(|e| e.class.as_deref()).collect();
         let mut spellings = BTreeMap::new();
         for &class in &classes {
-            if let Some(other) = spellings.insert(class.to_lowercase(), class) {
-                self.notes
-                    .push(format!("the classes {other} and {class} differ only in letter case"));
+            if let Some(other) = spellings.insert(loosely(class), class) {
+                self.notes.push(format!(
+                    "the classes {other} and {class} differ only in case or a period"
+                ));
             }
         }
         let mut by_kind: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
@@ -252,9 +254,20 @@ fn read_values(path: &Path, names: &NameIndex, value_headers: &[&str]) -> Result
 }
 
 fn groups_of(path: &Path, names: &NameIndex) -> Result<Vec<String>> {
-    let values = read_values(path, names, GROUP_HEADERS)?.values;
-    let groups = values.into_iter().map(|value| value.map(|(_, group)| group)).collect();
-    all_of(groups, |index| names.name(index), "group").map_err(|cause| Error::invalid(path, cause))
+    let answer = read_values(path, names, GROUP_HEADERS)?;
+    let unknown = answer.unknown_keys();
+    let groups = answer.values.into_iter().map(|value| value.map(|(_, group)| group)).collect();
+    all_of(groups, |index| names.name(index), "group")
+        .map_err(|cause| Error::invalid(path, cause + &unmatched(&unknown)))
+}
+
+/// The end of a message about networks without a row, since a misspelt row is the usual cause.
+fn unmatched(names: &[String]) -> String {
+    if names.is_empty() {
+        String::new()
+    } else {
+        format!("; no network is called {}", some_of(names))
+    }
 }
 
 /// Reads a table that gives each of `names` a group, for rows of features rather than a [`Dataset`].

@@ -8,6 +8,7 @@ use super::{Entry, Source};
 use crate::error::{Error, Result};
 use crate::features::unguarded;
 use crate::format::split_file_name;
+use crate::text::composed;
 
 /// Lengthens names that clash with their folders, then their extension, until they differ.
 pub(super) fn make_unique(entries: &mut [Entry], inputs: &[PathBuf]) -> Result<()> {
@@ -49,7 +50,7 @@ pub(super) fn make_unique(entries: &mut [Entry], inputs: &[PathBuf]) -> Result<(
 }
 
 pub(super) fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    composed(path.file_name().unwrap_or_default().to_string_lossy()).into_owned()
 }
 
 /// Finds a network by its name, with or without extension and folders, and failing that in any case.

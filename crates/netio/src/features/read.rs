@@ -75,10 +75,7 @@ pub fn is_features_table(path: impl AsRef<Path>) -> bool {
         return false;
     }
     let text = encoding_rs::UTF_8.decode(&start).0;
-    !text.trim_start().starts_with(['<', '{'])
-        && Header::find(&text).is_ok_and(|(header, _)| {
-            header.graph.max(header.class) < 4 || !header.row.filled().any(|cell| cell == "[")
-        })
+    !text.trim_start().starts_with(['<', '{', '[']) && Header::find(&text).is_ok()
 }
 
 /// Reads a table of features, as CSV or with any other common separator.
@@ -107,6 +104,8 @@ fn parse(text: &str, path: &Path) -> Parsed<FeatureTable> {
     if features.is_empty() {
         return Err(header.fault("there are no feature columns beside graph and class"));
     }
+    let has_point = |row: &Row| features.iter().any(|&column| row.cell(column).contains('.'));
+    let has_points = first_rows.iter().any(has_point) && text.contains(['"', ';', '\t']);
     let (mut names, mut classes, mut values) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(row) = rows.next()? {
         if row.cells == header.cells {
@@ -129,6 +128,13 @@ fn parse(text: &str, path: &Path) -> Parsed<FeatureTable> {
                     header.cell(column)
                 )));
             };
+            // Beside decimal points, the comma of 1,200 may well mark thousands.
+            if has_points && cell.contains(',') {
+                let (column, cell) = (column + 1, quoted(cell));
+                return Err(row.fault(format!(
+                    "column {column} holds {cell}, but other numbers have decimal points"
+                )));
+            }
             values.push(value);
         }
         names.push(unguarded(row.cell(graph)).into());

@@ -40,7 +40,7 @@ impl Dialect {
     pub fn is_comment(self, line: &str) -> bool {
         match line.trim_ascii_start().as_bytes() {
             [b'#', next, ..] if self.hash_names => !starts_name(*next),
-            [b'#' | b'%', ..] | [b'/', b'/', ..] => true,
+            [b'#' | b'%', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => true,
             _ => false,
         }
     }
@@ -53,6 +53,10 @@ impl Dialect {
 
 fn starts_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || !byte.is_ascii()
+}
+
+pub(super) fn starts_with_hash_name(line: &str) -> bool {
+    matches!(line.as_bytes(), [b'#', next, ..] if starts_name(*next))
 }
 
 /// Excel's `sep=;` line.

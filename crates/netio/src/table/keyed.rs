@@ -26,9 +26,15 @@ pub(crate) struct Answer {
     pub unknown: Vec<(usize, String)>,
 }
 
+impl Answer {
+    pub fn unknown_keys(&self) -> Vec<String> {
+        self.unknown.iter().map(|(_, key)| key.clone()).collect()
+    }
+}
+
 pub(crate) fn read(text: &str, query: &Query) -> Parsed<Answer> {
     let dialect = Dialect { hash_names: true, ..Dialect::of(text) };
-    let mut rows = Rows::new(text, dialect).peek(usize::MAX)?;
+    let mut rows = Rows::new(text, dialect).into_vec()?;
     let names_a_thing = |row: &Row| row.filled().any(|cell| (query.find)(cell).is_some());
     rows.retain(|row| !row.cell(0).starts_with('#') || (query.find)(row.cell(0)).is_some());
     let Some(first_known) = rows.iter().position(|row| row.width() > 1 && names_a_thing(row))

@@ -84,6 +84,10 @@ pub(crate) struct Rows<'a> {
     /// Built at the first quoted cell, since most files have none and building it takes time.
     unquoter: Option<Box<csv_core::Reader>>,
     row: Row<'a>,
+    /// Whether any line may end in a comment, which saves most files the search.
+    has_remarks: bool,
+    /// The comments below the first row that could have been rows with a name such as `#1`.
+    pub doubtful_comments: usize,
 }
 
 impl<'a> Rows<'a> {
@@ -92,20 +96,33 @@ impl<'a> Rows<'a> {
         if dialect::declared_separator(text).is_some() {
             lines.next();
         }
-        Self { lines, dialect, unquoter: None, row: Row::default() }
+        let has_remarks = !dialect.hash_names
+            && memchr::memchr(b'#', text.as_bytes())
+                .is_some_and(|at| text[at..].contains(" # ") || text[..at].ends_with(' '));
+        Self {
+            lines,
+            dialect,
+            unquoter: None,
+            row: Row::default(),
+            has_remarks,
+            doubtful_comments: 0,
+        }
     }
 
-    /// The next rows, up to `count`, without consuming them.
+    /// The next rows, up to `count`, without consuming them. Very wide rows say enough in fewer.
     pub fn peek(&self, count: usize) -> Parsed<Vec<Row<'a>>> {
         let mut rows = Self { unquoter: None, ..self.clone() };
         let (mut found, mut cells) = (Vec::new(), 0);
-        // Wide rows say as much in fewer lines.
-        while found.len() < count && (cells < 1 << 16 || found.len() < 4 || count == usize::MAX) {
+        while found.len() < count && (cells < 1 << 16 || found.len() < 4) {
             let Some(row) = rows.next()? else { break };
             cells += row.cells.len();
             found.push(row.clone());
         }
         Ok(found)
+    }
+
+    pub fn into_vec(mut self) -> Parsed<Vec<Row<'a>>> {
+        std::iter::from_fn(|| self.next().map(Option::<&Row>::cloned).transpose()).collect()
     }
 
     pub fn skip(&mut self, count: usize) -> Parsed<()> {
@@ -120,12 +137,17 @@ impl<'a> Rows<'a> {
             limits::check(line.len(), MAX_LINE_BYTES, "bytes on one line")
                 .map_err(|fault| fault.on_line(number))?;
             if self.dialect.is_comment(line) {
+                self.doubtful_comments +=
+                    usize::from(self.row.line > 0 && dialect::starts_with_hash_name(line));
                 continue;
             }
             self.row.line = number;
             self.row.cells.clear();
             match self.dialect.separator {
-                Separator::Blanks => self.split_at_blanks(line),
+                Separator::Blanks => self.split_at_blanks(line.trim_ascii_end()),
+                Separator::Byte(separator) if self.has_remarks => {
+                    self.split_at(separator, without_remark(line), start)?
+                }
                 Separator::Byte(separator) => self.split_at(separator, line, start)?,
             }
             if self.row.width() > 0 {
@@ -147,7 +169,7 @@ impl<'a> Rows<'a> {
             let mut end = length.map_or(bytes.len(), |length| start + length);
             let mut cell = &line[start..end];
             if matches!(first, b'"' | b'#' | b'(' | b'{') {
-                let rest = line[start..].trim_ascii_end();
+                let rest = &line[start..];
                 let (text, length) = match first {
                     b'#' if self.dialect.ends_row(cell, self.row.cells.len()) => return,
                     b'"' => quoted_word(rest),
@@ -218,6 +240,14 @@ impl<'a> Rows<'a> {
         }
         self.row.cells.push(trim(&String::from_utf8_lossy(&cell)).to_owned().into());
         Ok((used, last))
+    }
+}
+
+/// Cuts ` # a remark` off a line, but leaves names such as `clone # 3` and anything in quotes.
+fn without_remark(line: &str) -> &str {
+    match line.split_once(" # ") {
+        Some((row, remark)) if !row.contains('"') && remark.starts_with(char::is_alphabetic) => row,
+        _ => line,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Shape, Table};
 use crate::builder::Builder;
-use crate::error::{Fault, Parsed};
+use crate::error::{Fault, Parsed, quoted};
 use crate::format::Format;
 use crate::names::Interner;
 use crate::network::{Network, ReadOptions};
@@ -32,6 +32,15 @@ impl Lists {
     }
 
     pub fn into_network(self, options: &ReadOptions) -> Parsed<Network> {
+        if options.format.is_none()
+            && let Some(node) = self.node_cut_off()
+        {
+            return Err(Fault::new(format!(
+                "the file looks truncated: edges are listed from both ends, but {} has no line; if that \
+         is meant, choose --format adjlist",
+                quoted(self.names.name(node))
+            )));
+        }
         let mut builder = Builder::new(options);
         builder.mirrored = true;
         builder.notes.add(Note::Title, self.title_rows);
@@ -39,11 +48,13 @@ impl Lists {
         builder.finish_named(self.names)
     }
 
-    fn is_symmetric(&self) -> bool {
-        let mut arcs: Vec<_> = self.arcs().collect();
-        arcs.sort_unstable();
-        arcs.is_sorted_by(|a, b| a < b)
-            && arcs.iter().all(|&(u, v)| arcs.binary_search(&(v, u)).is_ok())
+    /// A node without a line, in a list whose whole lines all mirror each other.
+    fn node_cut_off(&self) -> Option<u32> {
+        let lineless = self.is_head.iter().position(|&is_head| !is_head)?;
+        let last = self.rows().last()?[0];
+        let is_whole = |node: u32| node != last && self.is_head[node as usize];
+        let arcs: Vec<_> = self.arcs().filter(|&(u, v)| is_whole(u) && is_whole(v)).collect();
+        (arcs.len() > 4 && is_symmetric(arcs)).then_some(lineless as u32)
     }
 
     /// The shape of rows that all start with different names.
@@ -76,7 +87,7 @@ impl Lists {
         let either = Shape::Either(Format::AdjacencyList, Format::EdgeList);
         Ok(match widths[..] {
             _ if extras().any(is_measure) => Shape::EdgeList,
-            [_] if closed && self.is_symmetric() => Shape::AdjacencyList(self),
+            [_] if closed && is_symmetric(self.arcs().collect()) => Shape::AdjacencyList(self),
             [_] if self.rows().any(repeats_a_name) => Shape::LikelyEdgeList,
             [_] if share_of_ends > 0.5 => either,
             [width] if width > 3 && self.ends.len() == 1 => either,
@@ -93,6 +104,13 @@ impl Lists {
         let mentions = self.arcs().filter(|&(_, v)| self.is_head[v as usize]).count();
         4 * mentions < self.ends.len() && whole_number(self.names.name(0)).is_none()
     }
+}
+
+/// Whether each arc is there once, and so is its reverse.
+fn is_symmetric(mut arcs: Vec<(u32, u32)>) -> bool {
+    arcs.sort_unstable();
+    arcs.is_sorted_by(|a, b| a < b)
+        && arcs.iter().all(|&(u, v)| arcs.binary_search(&(v, u)).is_ok())
 }
 
 const PROSE: &str = "this does not look like a network; if each line is a node and its \

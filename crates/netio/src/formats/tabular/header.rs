@@ -198,6 +198,10 @@ pub(super) fn weight_column(header: &Row, ends: (usize, usize)) -> Option<usize>
         .or_else(|| others().find(|&column| simplified(header.cell(column)).contains("weight")))
 }
 
+pub(super) fn is_weight_heading(heading: &str) -> bool {
+    is_one_of(heading, &["weight", "weights", "score", "combinedscore"])
+}
+
 /// Whether the first column only numbers the rows.
 pub(super) fn has_index_column(header: &Row, body: &[Row], first: usize) -> bool {
     let heading = simplified(header.cell(first));

@@ -1,5 +1,7 @@
 //! Dense adjacency matrices.
 
+use std::collections::BTreeSet;
+
 use super::{Shape, Table, margin};
 use crate::builder::Builder;
 use crate::error::{Fault, Parsed, counted, quoted};
@@ -37,6 +39,13 @@ fn is_sequence<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
     from(0) || from(1)
 }
 
+/// Whether a row is numbers from column `first` on, give or take a slip.
+pub(super) fn is_mostly_numbers(row: &Row, first: usize) -> bool {
+    let cells = row.texts().skip(first);
+    let slips = cells.clone().filter(|cell| !is_value(cell)).count();
+    row.filled().count() > 1 && 4 * slips < cells.count()
+}
+
 fn is_zero_diagonal(rows: &[Row], left: usize) -> bool {
     let mut diagonal = rows.iter().zip(left..);
     diagonal.all(|(row, column)| number_or_truth(row.cell(column)).is_none_or(|value| value == 0.0))
@@ -51,16 +60,17 @@ impl Table<'_> {
     fn matrix_layout(&self) -> Option<Layout<'_>> {
         let last = self.sample.last()?;
         let left = margin(std::slice::from_ref(last));
-        let is_numeric =
-            |row: &Row| row.cells.len() > left + 1 && row.texts().skip(left + 1).all(is_value);
-        let mut top =
-            self.sample.iter().position(|row| is_numeric(row) && row.filled().count() > 1)?;
+        let mut top = self.sample.iter().position(|row| is_mostly_numbers(row, left + 1))?;
         let first = &self.sample[top];
         // Headings that are numbers: above row names, or above as many rows as there are headings.
         let below = &self.sample[top + 1..];
         let heads_rows = |skip: usize| {
             let headings = first.texts().skip(left + skip);
-            below.len() > 1 && below.iter().zip(headings).all(|(row, name)| row.cell(left) == name)
+            // The first row and column of a symmetric matrix agree too, but they repeat values.
+            let ids: Option<BTreeSet<usize>> = headings.clone().map(whole_number).collect();
+            ids.is_some_and(|ids| ids.len() == headings.clone().count())
+                && below.len() > 1
+                && below.iter().zip(headings).all(|(row, name)| row.cell(left) == name)
         };
         let counts_columns = first.width() > left + 2 && is_sequence(first.filled());
         if first.cell(left).is_empty() && (heads_rows(1) || counts_columns)
@@ -88,8 +98,8 @@ impl Table<'_> {
                 && self.count_rows(top, columns) == columns - 1
                 && (columns > 5 || is_zero_diagonal(body, left + 1))
         };
-        let has_row_names =
-            header.map_or_else(numbers_rows, names_rows) || !is_value(body[0].cell(left));
+        let has_row_names = header.map_or_else(numbers_rows, names_rows)
+            || 2 * body.iter().filter(|row| is_value(row.cell(left))).count() <= body.len();
         let size = columns.checked_sub(usize::from(has_row_names))?;
         let column_names = header
             .map(|row| row.filled().skip(row.filled().count().saturating_sub(size)).collect());

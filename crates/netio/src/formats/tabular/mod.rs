@@ -1,9 +1,12 @@
 //! Edge lists, adjacency lists and dense matrices: the formats that only their shape tells apart.
 
 mod adjacency;
+mod columns;
 pub(crate) mod edge_list;
 mod header;
+mod lone_nodes;
 mod matrix;
+mod preamble;
 
 use self::adjacency::Lists;
 use super::Tiebreak;
@@ -90,10 +93,21 @@ impl<'a> Table<'a> {
         if let Some(shape) = self.matrix_shape() {
             return Ok(shape);
         }
-        if self.edge_header().is_some_and(|header| header.is_named) {
+        let header = self.edge_header();
+        if header.as_ref().is_some_and(|header| header::named_ends(&header.row).is_some()) {
             return Ok(Shape::EdgeList);
         }
-        self.list_shape()
+        let shape = match header {
+            Some(header) if header.is_named => Shape::EdgeList,
+            _ => self.list_shape()?,
+        };
+        // So many unnamed numbers are a damaged or oblong matrix, whose reader will say which.
+        let is_wide = |row: &&Row| row.width() > 5 && matrix::is_mostly_numbers(row, 1);
+        let wide = 2 * self.sample.iter().filter(is_wide).count() > self.sample.len();
+        Ok(match shape {
+            Shape::EdgeList | Shape::LikelyEdgeList if wide => Shape::Matrix,
+            shape => shape,
+        })
     }
 }
 

@@ -1,0 +1,44 @@
+//! Tells an edge list's isolated nodes from its damaged edges.
+
+use super::Table;
+use crate::builder::Builder;
+use crate::error::{Fault, Parsed, quoted};
+use crate::names::Interner;
+use crate::table::Lines;
+
+impl Table<'_> {
+    /// A name alone on its line is an isolated node, unless it is the remains of an edge.
+    pub(super) fn check_lone_nodes(
+        &self,
+        lone: &[(usize, u32)],
+        names: &Interner,
+        found: &Builder,
+    ) -> Parsed<()> {
+        let Some(&(last_line, last_node)) = lone.last() else { return Ok(()) };
+        let mut linked = vec![false; names.len()];
+        for &(u, v) in found.edges() {
+            (linked[u as usize], linked[v as usize]) = (true, true);
+        }
+        let is_linked = |name| names.find(name).is_some_and(|node| linked[node as usize]);
+        // Some writers list every node first.
+        let listed_first = if lone.len() == names.len() { lone.len() } else { 0 };
+        for &(line, node) in &lone[listed_first..] {
+            let name = names.name(node);
+            let (first, others) = name.split_once([' ', '\t', ',', ';']).unwrap_or((name, ""));
+            if linked[node as usize] || is_linked(first) && is_linked(others.trim()) {
+                let cause = format!("{} has no target, or another separator", quoted(name));
+                return Err(Fault::at(line, cause));
+            }
+        }
+        let ends_abruptly = !self.text.ends_with(['\n', '\r'])
+            && Lines::new(self.text).count() == last_line
+            && found
+                .edges()
+                .last()
+                .is_some_and(|&(source, _)| names.name(source).starts_with(names.name(last_node)));
+        if ends_abruptly {
+            return Err(Fault::at(last_line, "the file ends in the middle of an edge"));
+        }
+        Ok(())
+    }
+}
