@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod gpu;
+mod job;
+mod kernel;
+mod layout;
+mod limits;
+mod run;
+#[cfg(test)]
+mod tests;
+
+pub use error::GpuError;
+pub use gpu::{Batch, Gpu};
