@@ -56,6 +56,7 @@ pub fn read_start(path: impl AsRef<Path>, network: &Network) -> Result<Vec<bool>
     let query = Query {
         key_noun: "node",
         value_headers: &["state", "alive", "start", "init", "value"],
+        key_first: true,
         count: names.len(),
         find: &|name| names.find(name),
     };

@@ -114,20 +114,32 @@ fn plain_number(name: &str) -> Option<usize> {
 
 /// A hashed name. It carries what a comparison needs, to spare cache misses in large files.
 struct Slot {
-    /// The length, then the last bytes: all of a short name.
-    key: [u8; KEY_BYTES],
+    key: Key,
     node: u32,
 }
 
-const KEY_BYTES: usize = 12;
+/// A name's length, first three bytes and last eight, which is all of a short name.
+#[derive(Clone, Copy, PartialEq)]
+struct Key([u32; 3]);
 
-#[inline]
-fn key_of(name: &str) -> [u8; KEY_BYTES] {
-    let tail = &name.as_bytes()[name.len().saturating_sub(KEY_BYTES - 1)..];
-    let mut key = [0; KEY_BYTES];
-    key[0] = name.len().min(255) as u8;
-    key[1..=tail.len()].copy_from_slice(tail);
-    key
+const WHOLE_IN_KEY: usize = 11;
+
+impl Key {
+    #[inline]
+    fn of(name: &str) -> Self {
+        let bytes = name.as_bytes();
+        let length = bytes.len().min(255) as u32;
+        let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) else {
+            return Self([
+                length,
+                0,
+                bytes.iter().fold(0, |word, &byte| word << 8 | u32::from(byte)),
+            ]);
+        };
+        let middle = bytes[bytes.len().saturating_sub(8)..].first_chunk().unwrap_or(&first);
+        let [first, middle, last] = [first, *middle, last].map(u32::from_le_bytes);
+        Self([first << 8 | length, middle, last])
+    }
 }
 
 /// Numbers names in the order of their first appearance.
@@ -165,9 +177,9 @@ impl Interner {
         if let Some(number) = self.small_number(name) {
             return self.by_number.get(number)?.checked_sub(1);
         }
-        let key = key_of(name);
+        let key = Key::of(name);
         let is_it = |slot: &Slot| {
-            slot.key == key && (name.len() < KEY_BYTES || self.list.get(slot.node) == name)
+            slot.key == key && (name.len() <= WHOLE_IN_KEY || self.list.get(slot.node) == name)
         };
         self.by_hash.find(self.hasher.hash_one(name), is_it).map(|slot| slot.node)
     }
@@ -186,7 +198,7 @@ impl Interner {
             }
             self.by_number[number] = node + 1;
         } else {
-            let slot = Slot { key: key_of(name), node };
+            let slot = Slot { key: Key::of(name), node };
             let rehash = |slot: &Slot| self.hasher.hash_one(self.list.get(slot.node));
             self.by_hash.insert_unique(self.hasher.hash_one(name), slot, rehash);
         }
@@ -195,7 +207,12 @@ impl Interner {
 
     #[inline]
     fn small_number(&self, name: &str) -> Option<usize> {
-        plain_number(name).filter(|&number| number < self.small)
+        // No file within the limit makes a longer number small.
+        if name.len() > 10 {
+            None
+        } else {
+            plain_number(name).filter(|&number| number < self.small)
+        }
     }
 
     /// How many names look like slips for earlier ones.

@@ -117,14 +117,15 @@ fn has_extension(path: &Path, wanted: &[&str]) -> bool {
 
 /// The networks of a file that holds several. Any other file is left for loading, faults and all.
 fn several_networks(path: &Path, options: &ReadOptions) -> Option<Vec<Network>> {
-    let marks = match options.format.or_else(|| Format::of_extension(&extension_of(path)))? {
-        Format::Graph6 | Format::Sparse6 => "\n",
-        Format::GraphMl => "</graph>",
-        _ => return None,
-    };
-    let bytes = read_bytes(path).ok()?;
-    let needed = if marks == "\n" { 0 } else { 1 };
-    memchr::memmem::find_iter(bytes.trim_ascii(), marks).nth(needed)?;
+    // What a file of several graphs must contain, and how often.
+    let (mark, count) =
+        match options.format.or_else(|| Format::of_extension(&extension_of(path)))? {
+            Format::Graph6 | Format::Sparse6 => ("\n", 1),
+            Format::GraphMl => ("</graph>", 2),
+            _ => return None,
+        };
+    let bytes = path.is_file().then(|| read_bytes(path).ok())??;
+    memchr::memmem::find_iter(bytes.trim_ascii(), mark).nth(count - 1)?;
     read_graphs(path, options).ok()
 }
 

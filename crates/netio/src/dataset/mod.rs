@@ -249,7 +249,8 @@ impl Dataset {
 
 fn read_values(path: &Path, names: &NameIndex, value_headers: &[&str]) -> Result<keyed::Answer> {
     let find = &|name: &str| names.find(name);
-    let query = Query { key_noun: "network", value_headers, count: names.len(), find };
+    let query =
+        Query { key_noun: "network", value_headers, key_first: false, count: names.len(), find };
     parse_file(path, |text| keyed::read(text, &query))
 }
 

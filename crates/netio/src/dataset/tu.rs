@@ -19,6 +19,8 @@ use crate::text::{decode, read_bytes, read_within_limit, whole_number};
 
 const INDICATOR: &str = "_graph_indicator.txt";
 
+type Arcs = Vec<(u32, u32)>;
+
 #[derive(Debug)]
 pub(super) struct TuDataset {
     path: PathBuf,
@@ -28,7 +30,7 @@ pub(super) struct TuDataset {
     /// Where each graph's nodes start, then the end.
     node_starts: Vec<usize>,
     /// Each graph's arcs in its own numbering, graph after graph.
-    arcs: Vec<(u32, u32)>,
+    arcs: Arcs,
     arc_starts: Vec<usize>,
     node_labels: Option<Vec<NodeLabel>>,
 }
@@ -268,7 +270,7 @@ impl Nodes {
     }
 
     /// The arcs by graph, and where each graph's start.
-    fn parse_arcs(&self, text: &str) -> Parsed<(Vec<(u32, u32)>, Vec<usize>)> {
+    fn parse_arcs(&self, text: &str) -> Parsed<(Arcs, Vec<usize>)> {
         let place = |node: usize| {
             self.places.get(node.wrapping_sub(1)).copied().ok_or_else(|| {
                 let count = self.places.len();
@@ -300,6 +302,15 @@ impl Nodes {
         }
         let mut counts = vec![0; self.starts.len() - 1];
         runs.iter().for_each(|(graph, run)| counts[*graph as usize] += run.len() as u32);
+        // Real datasets have a few graphs without edges, but not a run of them at the end.
+        let with_edges = runs.last().map_or(0, |run| run.0 as usize + 1);
+        let bare = &self.starts[with_edges..];
+        let could_have_edges = bare.windows(2).filter(|pair| pair[1] - pair[0] > 1).count();
+        if could_have_edges > 2 && !counts[..with_edges].contains(&0) {
+            let cause =
+                format!("the file looks truncated: no graph after number {with_edges} has an edge");
+            return Err(Fault::new(cause));
+        }
         Ok((arcs, starts_of(&counts)))
     }
 }

@@ -15,7 +15,10 @@ pub(super) struct Declared<'a> {
 }
 
 impl<'a> Declared<'a> {
-    pub fn new(text: &str, options: &'a ReadOptions) -> Self {
+    /// Starts a graph of `text` that has `earlier` graphs before it.
+    pub fn new(text: &str, earlier: usize, options: &'a ReadOptions) -> Self {
+        // A table the size of the file for each of many graphs would take quadratic memory.
+        let text = if earlier == 0 { text } else { "" };
         Self {
             builder: Builder::with_attributes(options),
             ids: Interner::for_text(text),

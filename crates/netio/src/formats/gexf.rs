@@ -16,7 +16,7 @@ struct Reader<'a> {
 }
 
 pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
-    let found = Declared::new(text, options);
+    let found = Declared::new(text, 0, options);
     let mut reader =
         Reader { found, label_id: None, weight_id: None, default_label: None, graphs: 0 };
     xml::parse(text, "gexf", |xml, root| reader.read_inside(xml, root, None))?;

@@ -36,7 +36,9 @@ impl<'a> Parser<'a> {
         let mut graphs = Vec::new();
         while let Some(pair) = self.pair()? {
             match pair {
-                ("graph", None) => graphs.push(self.graph(Declared::new(self.text, options))?),
+                ("graph", None) => {
+                    graphs.push(self.graph(Declared::new(self.text, graphs.len(), options))?)
+                }
                 (_, None) => self.skip_list()?,
                 _ => {}
             }

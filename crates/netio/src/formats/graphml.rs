@@ -34,7 +34,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Vec<Network>> {
             match element.name() {
                 "key" => keys.add(xml, &element, options)?,
                 "graph" => {
-                    let mut found = Declared::new(text, options);
+                    let mut found = Declared::new(text, networks.len(), options);
                     read_graph(xml, &element, &keys, &mut found)?;
                     networks.push(found);
                 }

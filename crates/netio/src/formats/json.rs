@@ -87,11 +87,11 @@ impl<'a> Object<'a> {
 
 pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Vec<Network>> {
     let graphs = if text.trim_start().starts_with('[') { parse(text)? } else { vec![parse(text)?] };
-    graphs.iter().map(|graph| read_graph(text, graph, options)).collect()
+    let read = |(earlier, graph)| read_graph(text, graph, Declared::new(text, earlier, options));
+    graphs.iter().enumerate().map(read).collect()
 }
 
-fn read_graph(text: &str, graph: &Object, options: &ReadOptions) -> Parsed<Network> {
-    let mut found = Declared::new(text, options);
+fn read_graph(text: &str, graph: &Object, mut found: Declared) -> Parsed<Network> {
     found.builder.directed = graph.text(&["directed"]).is_some_and(|value| value == "true");
     let locate = |item: &RawValue, fault: Fault| {
         fault.at_offset(text.as_bytes(), item.get().as_ptr().addr() - text.as_ptr().addr())

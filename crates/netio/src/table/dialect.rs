@@ -150,6 +150,6 @@ fn has_only_decimal_commas(line: &str) -> bool {
 /// Whether some rows use spaces where the others use tabs.
 fn mixes_tabs_and_spaces(sample: &[String]) -> bool {
     let rows = sample.iter().skip_while(|line| !line.contains('\t'));
-    rows.clone().any(|line| !line.contains('\t'))
+    rows.clone().any(|line| line.contains(' ') && !line.contains(['\t', '"']))
         && rows.filter(|line| line.contains('\t')).all(|line| !line.contains(' '))
 }

@@ -2,8 +2,10 @@
 
 use super::{Dialect, Row, Rows, Separator};
 use crate::error::{Fault, Parsed, quoted, some_of};
-use crate::text::{is_one_of, whole_number};
+use crate::text::{is_one_of, number, whole_number};
 
+/// Columns past this are not searched.
+const MAX_COLUMNS: usize = 256;
 const KEY_HEADERS: &[&str] =
     &["graph", "network", "name", "file", "filename", "path", "id", "graphid", "sample", "node"];
 
@@ -13,6 +15,8 @@ pub(crate) struct Query<'a> {
     pub key_noun: &'a str,
     /// Names for the column of values, best first.
     pub value_headers: &'a [&'a str],
+    /// Without a header the keys come first, even if another column names more things.
+    pub key_first: bool,
     /// The number of things.
     pub count: usize,
     /// The thing that a cell names.
@@ -37,6 +41,9 @@ pub(crate) fn read(text: &str, query: &Query) -> Parsed<Answer> {
     let mut rows = Rows::new(text, dialect).into_vec()?;
     let names_a_thing = |row: &Row| row.filled().any(|cell| (query.find)(cell).is_some());
     rows.retain(|row| !row.cell(0).starts_with('#') || (query.find)(row.cell(0)).is_some());
+    if dialect.separator == Separator::Blanks {
+        rows.iter_mut().for_each(|row| join_spaced_key(row, query));
+    }
     let Some(first_known) = rows.iter().position(|row| row.width() > 1 && names_a_thing(row))
     else {
         return Err(Fault::new(match rows.last() {
@@ -63,7 +70,11 @@ pub(crate) fn read(text: &str, query: &Query) -> Parsed<Answer> {
             header.cells.insert(0, "".into());
         }
     }
-    let key = key_column(header.as_ref(), body, query);
+    let key = if header.is_none() && query.key_first {
+        0
+    } else {
+        key_column(header.as_ref(), body, query)
+    };
     // Unquoted words after the name are one value, such as "Bacillus subtilis".
     let spaced = dialect.separator == Separator::Blanks
         && key == 0
@@ -91,12 +102,24 @@ pub(crate) fn read(text: &str, query: &Query) -> Parsed<Answer> {
     Ok(answer)
 }
 
-fn has_numbers_after(body: &[Row]) -> bool {
-    body.iter().all(|row| row.texts().skip(2).any(|cell| crate::text::number(cell).is_some()))
+/// Makes one cell of a name or path with spaces, before or after a one-word value.
+fn join_spaced_key(row: &mut Row, query: &Query) {
+    let width = row.cells.len();
+    for words in [1..width, 0..width - 1].into_iter().filter(|words| words.len() > 1) {
+        let name = row.cells[words.clone()].join(" ");
+        if (query.find)(&name).is_some() {
+            row.cells.splice(words, [name.into()]);
+            return;
+        }
+    }
 }
 
-/// The header is above the first known thing: a row of known headings, or else a row that shares no
-/// value with the rows below.
+fn has_numbers_after(body: &[Row]) -> bool {
+    body.iter().all(|row| row.texts().skip(2).any(|cell| number(cell).is_some()))
+}
+
+/// The header is above the first known thing: a row of known headings, or else a row of words that
+/// shares no value with the rows below.
 fn find_header(rows: &[Row], first_known: usize, query: &Query) -> Option<usize> {
     let is_heading = |cell| is_one_of(cell, query.value_headers) || is_one_of(cell, KEY_HEADERS);
     let width = rows[first_known].width();
@@ -106,13 +129,15 @@ fn find_header(rows: &[Row], first_known: usize, query: &Query) -> Option<usize>
     named.or_else(|| {
         let at = above.iter().position(|row| row.width() > 1 && row.width() + 1 >= width)?;
         let recurs = |(column, cell)| rows[at + 1..].iter().any(|row| row.cell(column) == cell);
-        (!rows[at].texts().enumerate().take(64).any(recurs)).then_some(at)
+        let is_data = |cell: &str| cell.contains(|c: char| c.is_ascii_digit() || c == '/');
+        let cells = rows[at].texts().take(MAX_COLUMNS);
+        (!cells.clone().take(2).any(is_data) && !cells.enumerate().any(recurs)).then_some(at)
     })
 }
 
 /// The column that names the most things; among equals, the one with a fitting heading.
 fn key_column(header: Option<&Row>, body: &[Row], query: &Query) -> usize {
-    let width = body.iter().map(Row::width).max().unwrap_or(0).min(1024);
+    let width = body.iter().map(Row::width).max().unwrap_or(0).min(MAX_COLUMNS);
     let merit = |&column: &usize| {
         let mut things: Vec<_> = body.iter().filter_map(|r| (query.find)(r.cell(column))).collect();
         things.sort_unstable();
@@ -127,7 +152,8 @@ fn key_column(header: Option<&Row>, body: &[Row], query: &Query) -> usize {
 
 fn value_column(header: Option<&Row>, body: &[Row], key: usize, query: &Query) -> Parsed<usize> {
     let heading = |column| header.map_or("", |header| header.cell(column));
-    let width = body.iter().map(Row::width).max().unwrap_or(0).min(1024);
+    let known = body.iter().filter(|row| (query.find)(row.cell(key)).is_some());
+    let width = known.map(Row::width).max().unwrap_or(0).min(MAX_COLUMNS);
     let is_used = |&column: &usize| body.iter().any(|row| !row.cell(column).is_empty());
     let mut columns: Vec<usize> = (0..width).filter(|&c| c != key).filter(is_used).collect();
     for &name in query.value_headers {

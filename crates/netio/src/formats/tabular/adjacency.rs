@@ -1,13 +1,13 @@
 //! Adjacency lists, and how to tell them from edge lists with extra columns.
 
-use super::{Shape, Table};
+use super::{Shape, Table, margin};
 use crate::builder::Builder;
 use crate::error::{Fault, Parsed, quoted};
 use crate::format::Format;
 use crate::names::Interner;
 use crate::network::{Network, ReadOptions};
 use crate::notes::Note;
-use crate::table::Separator;
+use crate::table::{Row, Separator};
 use crate::text::{is_one_of, number, whole_number};
 
 /// Rows of numbered names.
@@ -62,10 +62,14 @@ impl Lists {
         let mut widths: Vec<usize> = self.rows().map(<[u32]>::len).collect();
         widths.sort_unstable();
         widths.dedup();
+        let closed = self.is_head.iter().all(|&is_head| is_head);
         if widths.last().is_none_or(|&widest| widest <= 2) {
             // Both readings agree, but only an adjacency list has lone nodes that are linked.
-            let closed = self.is_head.iter().all(|&is_head| is_head);
-            return Ok(if closed { Shape::AdjacencyList(self) } else { Shape::EdgeList });
+            return Ok(if closed && widths.contains(&1) {
+                Shape::AdjacencyList(self)
+            } else {
+                Shape::EdgeList
+            });
         }
         let mut is_end = self.is_head.clone();
         self.rows().filter_map(|row| row.get(1)).for_each(|&node| is_end[node as usize] = true);
@@ -83,7 +87,6 @@ impl Lists {
                     || number(name).is_some() && !is_like_first)
         };
         let repeats_a_name = |row: &[u32]| row.len() > 2 && row[..2].contains(&row[2]);
-        let closed = self.is_head.iter().all(|&is_head| is_head);
         let either = Shape::Either(Format::AdjacencyList, Format::EdgeList);
         Ok(match widths[..] {
             _ if extras().any(is_measure) => Shape::EdgeList,
@@ -122,6 +125,11 @@ impl Table<'_> {
     }
 
     pub(super) fn list_shape(&self) -> Parsed<Shape> {
+        // Only columns have empty cells between full ones.
+        let margin = margin(&self.sample);
+        if self.sample.iter().any(|row| margin + row.filled().count() < row.width()) {
+            return Ok(Shape::EdgeList);
+        }
         let lists = self.lists(true)?;
         let heads = lists.is_head.iter().filter(|&&is_head| is_head).count();
         if heads < lists.ends.len() { Ok(Shape::EdgeList) } else { lists.shape() }
@@ -131,9 +139,9 @@ impl Table<'_> {
         let first = &self.sample[0];
         let has_header = is_one_of(first.cell(0), &["node", "id", "vertex", "source"])
             && is_one_of(first.cell(1), &["neighbors", "neighbours", "targets", "adjacent"]);
-        let is_numbered = |row: &crate::table::Row| whole_number(row.cell(0)).is_some();
+        let is_numbered = |row: &Row| whole_number(row.cell(0)).is_some();
         let words = self.sample.iter().take_while(|row| !is_numbered(row)).count();
-        let titled = words < self.sample.len() / 2
+        let titled = 2 * words < self.sample.len()
             && self.sample[words..].iter().all(|row| row.filled().all(|c| number(c).is_some()));
         let title_rows = if titled { words } else { usize::from(has_header) };
         let names = Interner::for_text(self.text);

@@ -6,7 +6,7 @@ use crate::error::{Fault, Parsed};
 use crate::format::Format;
 use crate::network::ReadOptions;
 use crate::table::Row;
-use crate::text::{is_one_of, number, number_or_truth, whole_number};
+use crate::text::{number, number_or_truth, whole_number};
 
 /// Where a row keeps what.
 pub(super) struct Columns {
@@ -27,10 +27,10 @@ impl Columns {
     pub fn under(header: &Row, body: &[Row], options: &ReadOptions) -> Parsed<Self> {
         let first = margin(body);
         let first = first + usize::from(header::has_index_column(header, body, first));
-        let named = header::named_ends(header);
-        let linked_by = is_one_of(header.cell(first + 1), &["interaction", "relation", "type"]);
-        let skip = usize::from(linked_by && header.width() > first + 2);
-        let (source, target) = named.unwrap_or((first, first + 1 + skip));
+        let (source, target) = header::named_ends(header).unwrap_or((first, first + 1));
+        if header.cell(source) == "SUID" {
+            return Err(header.fault("Cytoscape's edge table has no source and target; export SIF"));
+        }
         if header::is_weight_heading(header.cell(target)) {
             return Err(
                 header.fault("the header names a weight, but not both a source and a target")
@@ -64,16 +64,26 @@ impl Columns {
                 ));
             }
         }
+        if edges
+            .iter()
+            .any(|row| row.cell(source + 1).starts_with('{') && row.cell(source + 1).ends_with('}'))
+        {
+            return Err(Fault::new(
+                "NetworkX's multiline adjacency lists are not read; use write_adjlist",
+            ));
+        }
         let is_arrow = |cell: &str| matches!(cell, "-" | "--" | "->" | "-->" | "<->" | "=>" | "→");
         let target = source + 1 + usize::from(!edges.is_empty() && all(source + 1, &is_arrow));
         if options.format.is_none() && looks_like_sif(&edges, source, target) {
             return Err(ambiguous(Format::EdgeList, Format::Sif));
         }
-        let weight = Some(target + 1).filter(|&column| is_numeric(&edges, column));
+
         let mut widths: Vec<usize> = edges.iter().map(Row::width).collect();
         widths.sort_unstable();
         let usual = widths.get(widths.len() / 2).copied().unwrap_or(2);
         let widths = if options.format.is_some() { (2, usize::MAX) } else { (usual, usual) };
+        let weight =
+            Some(target + 1).filter(|&column| column < widths.1 && is_numeric(&edges, column));
         Ok(Self { source, target, weight, widths })
     }
 

@@ -8,7 +8,7 @@ use netgraph::Graph;
 use super::Table;
 use super::columns::{Columns, is_numeric};
 use super::header::Header;
-use super::preamble::Preamble;
+
 use crate::atomic::AtomicFile;
 use crate::builder::Builder;
 use crate::error::{Error, Fault, Parsed, Result, counted};
@@ -46,7 +46,7 @@ impl Table<'_> {
         };
         let has_header_row = header.as_ref().is_some_and(|_| skipped > 0);
         builder.notes.add(Note::Title, skipped - usize::from(has_header_row));
-        let preamble = Preamble::of(self.text, self.sample[0].line);
+        let preamble = self.preamble();
         let is_directed = |cell: &str| cell.eq_ignore_ascii_case("directed") || cell == "->";
         builder.directed =
             preamble.directed || body.iter().any(|row| row.texts().skip(1).any(is_directed));

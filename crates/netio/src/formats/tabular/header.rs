@@ -1,6 +1,6 @@
 //! Finds the header of an edge list and the columns that it names.
 
-use super::Table;
+use super::{Table, is_sequence};
 use crate::table::{Lines, Row, Rows, Separator};
 use crate::text::{is_one_of, number, simplified, whole_number};
 
@@ -94,8 +94,9 @@ impl<'a> Table<'a> {
             words.all(|word| !nodes.contains(&word))
         };
         let named = candidates().find(|&(at, row)| {
-            (names_ends(row, below(at)) || heads_row_names(row, below(at)))
-                && (stands_apart(at) || row.cell(0).is_empty())
+            let is_title = |above: &Row| above.filled().count() < 2;
+            names_ends(row, below(at)) && stands_apart(at)
+                || heads_row_numbers(row, below(at)) && self.sample[..at].iter().all(is_title)
         });
         let by_types =
             || candidates().find(|&(at, row)| differs_in_type(row, below(at)) && stands_apart(at));
@@ -138,11 +139,15 @@ fn names_ends(row: &Row, below: &[Row]) -> bool {
     })
 }
 
-/// An empty corner above row names, as pandas and R write it.
-fn heads_row_names(row: &Row, below: &[Row]) -> bool {
+/// An empty corner above row numbers, as pandas and R write it.
+fn heads_row_numbers(row: &Row, below: &[Row]) -> bool {
+    let is_heading = |(column, cell)| number(cell).is_none() || whole_number(cell) == Some(column);
+    let is_numbered = |row: &Row| whole_number(row.cell(0)).is_some() && row.width() > 2;
     row.cell(0).is_empty()
         && row.filled().count() >= 2
-        && below.iter().all(|row| !row.cell(0).is_empty() && row.width() > 2)
+        && row.filled().enumerate().all(is_heading)
+        && !below.is_empty()
+        && below.iter().all(is_numbered)
 }
 
 /// Words above a column of numbers, or pandas' column numbers above words.
@@ -161,9 +166,7 @@ fn differs_in_type(row: &Row, below: &[Row]) -> bool {
 
 /// Whether a column holds row numbers: consecutive, from 0 or 1.
 pub(super) fn counts_up(rows: &[Row], column: usize) -> bool {
-    let from =
-        |first| (first..).zip(rows).all(|(n, row)| whole_number(row.cell(column)) == Some(n));
-    from(0) || from(1)
+    is_sequence(rows.iter().map(|row| row.cell(column)))
 }
 
 /// The columns of the two ends, if the headings say.
@@ -189,6 +192,10 @@ pub(super) fn named_ends(header: &Row) -> Option<(usize, usize)> {
     let mut numbered = [("1", "2"), ("a", "b"), ("0", "1"), ("i", "j")].into_iter();
     (ENDS.iter().find_map(|&ends| pair(ends, &is_filler)))
         .or_else(|| numbered.find_map(|ends| pair(ends, &is_stem)))
+        .or_else(|| {
+            let has_kind_between = is_one_of(header.cell(1), &["interaction", "relation", "type"]);
+            (has_kind_between && header.width() > 2).then_some((0, 2))
+        })
 }
 
 pub(super) fn weight_column(header: &Row, ends: (usize, usize)) -> Option<usize> {

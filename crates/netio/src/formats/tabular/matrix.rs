@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Shape, Table, margin};
+use super::{Shape, Table, header, is_sequence, margin};
 use crate::builder::Builder;
 use crate::error::{Fault, Parsed, counted, quoted};
 use crate::format::Format;
@@ -31,12 +31,6 @@ fn is_gap(cell: &str) -> bool {
 
 fn is_value(cell: &str) -> bool {
     number_or_truth(cell).is_some() || is_gap(cell)
-}
-
-/// Whether `cells` count up from 0 or from 1.
-fn is_sequence<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
-    let from = |first| (first..).zip(cells.clone()).all(|(n, cell)| whole_number(cell) == Some(n));
-    from(0) || from(1)
 }
 
 /// Whether a row is numbers from column `first` on, give or take a slip.
@@ -68,7 +62,7 @@ impl Table<'_> {
             let headings = first.texts().skip(left + skip);
             // The first row and column of a symmetric matrix agree too, but they repeat values.
             let ids: Option<BTreeSet<usize>> = headings.clone().map(whole_number).collect();
-            ids.is_some_and(|ids| ids.len() == headings.clone().count())
+            ids.is_some_and(|ids| ids.len() == headings.clone().count().max(3))
                 && below.len() > 1
                 && below.iter().zip(headings).all(|(row, name)| row.cell(left) == name)
         };
@@ -133,8 +127,7 @@ impl Table<'_> {
             return Some(Shape::Matrix);
         }
         if size < 3
-            || self.edge_header().is_some_and(|h| super::header::named_ends(&h.row).is_some())
-                && size < 5
+            || self.edge_header().is_some_and(|h| header::named_ends(&h.row).is_some()) && size < 5
         {
             return None;
         }

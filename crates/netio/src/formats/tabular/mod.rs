@@ -9,12 +9,14 @@ mod matrix;
 mod preamble;
 
 use self::adjacency::Lists;
+use self::preamble::Preamble;
 use super::Tiebreak;
 use crate::builder::EMPTY;
 use crate::error::{Fault, Parsed};
 use crate::format::Format;
 use crate::network::{Network, ReadOptions};
 use crate::table::{Dialect, Row, Rows, Separator};
+use crate::text::whole_number;
 
 const SAMPLED_ROWS: usize = 64;
 
@@ -69,6 +71,9 @@ impl<'a> Table<'a> {
     }
 
     pub fn read_as_it_looks(&self, options: &ReadOptions, tiebreak: Tiebreak) -> Parsed<Network> {
+        if self.preamble().announces_edges() {
+            return self.read_edge_list(options);
+        }
         let shape = self.shape()?;
         let vouched = matches!(shape, Shape::Either(..));
         let format = match shape {
@@ -87,6 +92,10 @@ impl<'a> Table<'a> {
             Format::Matrix => self.read_matrix(options),
             _ => self.read_edges(options, vouched),
         }
+    }
+
+    fn preamble(&self) -> Preamble {
+        Preamble::of(self.text, self.sample[0].line)
     }
 
     fn shape(&self) -> Parsed<Shape> {
@@ -123,6 +132,12 @@ fn ambiguous(one: Format, other: Format) -> Fault {
         noun(one),
         noun(other)
     ))
+}
+
+/// Whether `cells` count up from 0 or from 1.
+fn is_sequence<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let from = |first| (first..).zip(cells.clone()).all(|(n, cell)| whole_number(cell) == Some(n));
+    from(0) || from(1)
 }
 
 /// The number of empty columns to the left of a table.

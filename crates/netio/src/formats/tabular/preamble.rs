@@ -13,6 +13,11 @@ pub(super) struct Preamble {
 }
 
 impl Preamble {
+    /// Whether the rows below are surely edges.
+    pub fn announces_edges(&self) -> bool {
+        self.bipartite || self.edges.is_some()
+    }
+
     /// Reads the lines of `text` above the line `first_row`.
     pub fn of(text: &str, first_row: usize) -> Self {
         let mut preamble = Self::default();
