@@ -60,7 +60,7 @@ impl StoredGraph {
     }
 }
 
-/// A graph ready for [`DatabaseWriter::push`]. Encoding is the costly part, and any thread can do it.
+/// A graph ready for [`DatabaseWriter::push`]. Any thread can do this costly part.
 #[derive(Debug, Clone)]
 pub struct EncodedGraph(Vec<u8>);
 

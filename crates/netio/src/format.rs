@@ -101,7 +101,7 @@ impl fmt::Display for Format {
 
 /// A name that is no [`Format`].
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("unknown format {0:?}; the formats are {all}", all = Format::ALL.map(Format::name).join(", "))]
+#[error("unknown format {0:?}; choose {all}", all = Format::ALL.map(Format::name).join(", "))]
 pub struct UnknownFormat(String);
 
 impl FromStr for Format {

@@ -224,8 +224,8 @@ impl Interner {
         hashes.windows(2).filter(|pair| pair[0] == pair[1]).count()
     }
 
-    /// The names, and each node's new number if they are reordered. Names that are all small numbers
-    /// are put in ascending order, so that ids from 0 stay the nodes that they were.
+    /// The names, and each node's new number if they are reordered. Names that are all small
+    /// numbers are put in ascending order, so that ids from 0 stay the nodes that they were.
     pub fn finish(self) -> (NodeNames, Option<Vec<u32>>) {
         if !self.by_hash.is_empty() {
             return (self.list.into_names(), None);

@@ -219,7 +219,7 @@ impl Dataset {
     fn add_networks_among(&mut self, root: &Path, files: Vec<(PathBuf, Option<String>)>) {
         let (mut kept, mut stray): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|(path, _)| self.could_be_network(path));
-        // Unknown extensions count only where nothing has a known one. KONECT's files are `out.NAME`.
+        // Unknown extensions count only where nothing has a known one. KONECT writes `out.NAME`.
         let is_known =
             |path: &Path| !extension_of(path).is_empty() || file_name(path).starts_with("out.");
         if kept.iter().any(|(path, _)| is_known(path)) {

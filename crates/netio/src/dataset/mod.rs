@@ -239,8 +239,8 @@ impl Dataset {
             let kinds: Vec<String> =
                 by_kind.keys().map(|extension| format!(".{extension}")).collect();
             self.notes.push(format!(
-                "the classes are in different file formats ({}); a format that loses isolated nodes \
-                 can by itself tell them apart",
+                "the classes are in different file formats ({}); a format that loses isolated \
+                 nodes can by itself tell them apart",
                 some_of(&kinds)
             ));
         }
@@ -271,7 +271,7 @@ fn unmatched(names: &[String]) -> String {
     }
 }
 
-/// Reads a table that gives each of `names` a group, for rows of features rather than a [`Dataset`].
+/// Reads a table that gives each of `names` a group, as for the rows of a feature table.
 pub fn read_groups(path: impl AsRef<Path>, names: &[String]) -> Result<Vec<String>> {
     groups_of(path.as_ref(), &NameIndex::of_names(names))
 }

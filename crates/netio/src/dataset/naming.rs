@@ -53,7 +53,7 @@ pub(super) fn file_name(path: &Path) -> String {
     composed(path.file_name().unwrap_or_default().to_string_lossy()).into_owned()
 }
 
-/// Finds a network by its name, with or without extension and folders, and failing that in any case.
+/// Finds a network by its name, with or without extension and folders, or else in any case.
 pub(super) struct NameIndex<'a> {
     names: Vec<&'a str>,
     /// `None` marks a spelling that several networks share.

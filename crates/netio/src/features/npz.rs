@@ -1,4 +1,4 @@
-//! NumPy's `.npz`: a zip of `.npy` arrays. Text is stored as Unicode arrays, so loading needs no pickle.
+//! NumPy's `.npz`: a zip of `.npy` arrays. Text goes in Unicode arrays, which need no pickle.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};

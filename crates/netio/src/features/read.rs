@@ -62,7 +62,7 @@ impl<'a> Header<'a> {
     }
 }
 
-/// Whether `path` is a table whose header has the columns `graph` and `class`. Reads only its start.
+/// Whether `path` is a table with the columns `graph` and `class`. Reads only its start.
 pub fn is_features_table(path: impl AsRef<Path>) -> bool {
     let path = path.as_ref();
     // Opening a pipe would use up its content.

@@ -26,7 +26,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
         }
         if row.width() == 2 {
             return Err(row.fault(format!(
-                "the interaction {} has no target; if this is an edge list, choose --format edgelist",
+                "the interaction {} has no target; for an edge list, choose --format edgelist",
                 quoted(row.cell(1))
             )));
         }

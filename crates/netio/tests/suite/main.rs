@@ -38,6 +38,8 @@ impl Scratch {
     fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
+        // Some file systems flush a file that is overwritten, which is slow.
+        fs::remove_file(&path).ok();
         fs::write(&path, content).unwrap();
         path
     }

@@ -44,8 +44,9 @@ fn graphs() -> Vec<Graph> {
 #[test]
 fn edge_lists_read_back_exactly() {
     let scratch = Scratch::new();
-    for graph in graphs() {
-        for path in ["g.edges", "g.txt"].map(|name| scratch.path(name)) {
+    for (index, graph) in graphs().into_iter().enumerate() {
+        for path in ["edges", "txt"].map(|extension| scratch.path(&format!("{index}.{extension}")))
+        {
             write_edge_list(&path, &graph).unwrap();
             assert_eq!(read_graph(&path, &ReadOptions::default()).unwrap().graph, graph);
         }

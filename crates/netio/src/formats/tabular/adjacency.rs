@@ -36,8 +36,8 @@ impl Lists {
             && let Some(node) = self.node_cut_off()
         {
             return Err(Fault::new(format!(
-                "the file looks truncated: edges are listed from both ends, but {} has no line; if that \
-         is meant, choose --format adjlist",
+                "the file looks truncated: edges are listed from both ends, but {} has no line; \
+                 if that is meant, choose --format adjlist",
                 quoted(self.names.name(node))
             )));
         }

@@ -68,9 +68,7 @@ impl Columns {
             .iter()
             .any(|row| row.cell(source + 1).starts_with('{') && row.cell(source + 1).ends_with('}'))
         {
-            return Err(Fault::new(
-                "NetworkX's multiline adjacency lists are not read; use write_adjlist",
-            ));
+            return Err(Fault::new("multiline adjacency lists are not read; use write_adjlist"));
         }
         let is_arrow = |cell: &str| matches!(cell, "-" | "--" | "->" | "-->" | "<->" | "=>" | "→");
         let target = source + 1 + usize::from(!edges.is_empty() && all(source + 1, &is_arrow));

@@ -86,8 +86,8 @@ impl Table<'_> {
             && edges < promised
         {
             return Err(Fault::new(format!(
-                "the comment above promises {promised} edges, {edges} found; if that is meant, choose \
-                 --format edgelist"
+                "the comment above promises {promised} edges, {edges} found; if that is meant, \
+                 choose --format edgelist"
             )));
         }
         builder.notes.add(Note::HashLines, rows.doubtful_comments);
