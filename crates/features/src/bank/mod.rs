@@ -1,95 +1,113 @@
 //! The automaton bank: many short runs of random rules from starts that structure decides.
 
-use std::ops::Range;
+mod automata;
+mod crew;
+mod measures;
+mod surroundings;
+#[cfg(test)]
+mod tests;
 
-use llna_core::{Ensemble, LANES, LaneBits, Rule, RuleBlock};
+use std::fmt;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use llna_core::{Ensemble, LANES};
 use netgraph::Graph;
-use rand::{Rng, RngExt, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::structural::triangles::triangles_per_node;
+use automata::Automaton;
+use crew::Crew;
 
+const CREWS: usize = 2;
 const STEPS: usize = 4;
-const COUNTS: usize = 2 * STEPS * LANES;
+const COLUMNS: usize = CREWS * STEPS * LANES;
 
-/// A bank of automata, drawn from a seed.
-#[derive(Debug, Clone)]
+/// 1,024 Life-like automata, each with its own random rule and its own start, run for four updates.
+///
+/// A start asks two questions of each node, such as "is its degree above 5?" and "do more than 12
+/// nodes lie within three edges?", and the node is alive if exactly one holds. After each update
+/// an automaton counts the nodes that made one kind of transition. The columns are ln(4 + count).
+///
+/// A vector depends on the network and the seed alone: no bit changes with the numbering of the
+/// nodes or with the CPU. It is meant for an SVM with the kernel exp(−d/σ), where d is the
+/// Euclidean distance of the columns as they are and σ its root mean square in training.
+///
+/// ```
+/// use llna_features::Bank;
+/// use netgraph::Graph;
+///
+/// let bank = Bank::new(0);
+/// let path = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3)])?;
+/// let renumbered = Graph::from_edges(4, [(2, 0), (0, 3), (3, 1)])?;
+/// assert_eq!(bank.describe(&path, false), bank.describe(&renumbered, false));
+/// # Ok::<(), netgraph::GraphError>(())
+/// ```
+#[derive(Clone)]
 pub struct Bank {
-    rules: RuleBlock,
-    by_degree: Vec<LaneBits>,
-    by_clustering: Vec<LaneBits>,
-    keeps_structure: LaneBits,
-    takes_label: LaneBits,
-    label_key: u64,
+    seed: u64,
+    crews: [Crew; CREWS],
 }
 
 impl Bank {
-    /// The SVM's cost of a margin violation.
-    pub const C: f64 = 10.0;
+    /// The cost of a margin violation that suits the SVM.
+    pub const C: f64 = 4.0;
 
-    /// Draws the rules and the starts.
+    /// Draws the automata. Keep the bank: that costs as much as describing many small networks.
     pub fn new(seed: u64) -> Self {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let rules: Vec<_> = (0..LANES).map(|_| Rule::from_index(random.next_u32())).collect();
-        let bits: Vec<u128> = (0..LANES).map(|_| random.random()).collect();
-        let uniform: Vec<f64> = (0..LANES).map(|_| random.random()).collect();
-        let by_degree = (0..4096u32).map(|degree| {
-            let class = if degree < 8 { degree } else { degree.pow(2).ilog2() * 3 / 2 - 1 };
-            LaneBits::from_fn(|lane| match lane % 8 {
-                0..4 => bits[lane] >> class & 1 == 1,
-                4..7 => f64::from(degree) > libm::pow(64.0, uniform[lane]),
-                _ => false,
-            })
-        });
-        let by_clustering = (0..=256).map(|level| {
-            LaneBits::from_fn(|lane| lane % 8 == 7 && f64::from(level) > 256.0 * uniform[lane])
-        });
-        Self {
-            rules: RuleBlock::new(&rules).expect("one rule a lane"),
-            by_degree: by_degree.collect(),
-            by_clustering: by_clustering.collect(),
-            keeps_structure: LaneBits::from_fn(|lane| lane % 3 != 1),
-            takes_label: LaneBits::from_fn(|lane| lane % 3 != 0),
-            label_key: random.random(),
-        }
+        Self { seed, crews: draw(seed).map(|(automata, key)| Crew::new(&automata, key)) }
     }
 
-    /// The name of each value of [`Bank::describe`].
+    /// The name of each value of [`Bank::describe`], such as `automaton_17_step_2`.
     pub fn column_names() -> Vec<String> {
-        let names = |block| (0..COUNTS).map(move |count| format!("{block}_{count}"));
-        names("log").chain(names("share")).collect()
-    }
-
-    /// The blocks of columns over which the SVM's kernel takes distances.
-    pub fn blocks() -> Vec<Range<usize>> {
-        vec![0..COUNTS, COUNTS..2 * COUNTS]
-    }
-
-    /// The row that the SVM takes, all finite.
-    pub fn describe(&self, graph: &Graph, use_node_labels: bool) -> Vec<f64> {
-        let ensemble = Ensemble::new(graph);
-        let triangles = triangles_per_node(graph);
-        let start = |&node: &u32| {
-            let degree = u64::from(graph.degree(node));
-            let level = 512 * triangles[node as usize] / (degree * degree - degree).max(1);
-            let bits =
-                self.by_degree[degree.min(4095) as usize] | self.by_clustering[level as usize];
-            let Some(labels) = graph.labels().filter(|_| use_node_labels) else { return bits };
-            let key = labels[node as usize].0 ^ self.label_key;
-            let label = LaneBits(Xoshiro256PlusPlus::seed_from_u64(key).random());
-            (bits & self.keeps_structure) ^ (label & self.takes_label)
+        let name = |column: usize| {
+            let automaton = column / (STEPS * LANES) * LANES + column % LANES;
+            format!("automaton_{automaton}_step_{}", column / LANES % STEPS + 1)
         };
-        let mut state: Vec<_> = ensemble.nodes().iter().map(start).collect();
-        let mut counts = Vec::with_capacity(COUNTS);
-        for _ in 0..STEPS {
-            let next = ensemble.step(&self.rules, &state).expect("one state a node");
-            state.iter_mut().zip(&next).for_each(|(before, &after)| *before = *before & after);
-            counts.extend(LaneBits::count(&next));
-            counts.extend(LaneBits::count(&state));
-            state = next;
-        }
-        let nodes = graph.node_count().max(1) as f64;
-        let logs = counts.iter().map(|&count| libm::log1p(count.into()));
-        logs.chain(counts.iter().map(|&count| (f64::from(count) / nodes).sqrt())).collect()
+        (0..COLUMNS).map(name).collect()
     }
+
+    /// The blocks of columns over which the SVM's kernel takes distances: one, of all columns.
+    pub fn blocks() -> Vec<Range<usize>> {
+        std::iter::once(0..COLUMNS).collect()
+    }
+
+    /// The vector of `graph`, all finite. With `use_node_labels`, its labels shape the starts too,
+    /// if it has any. Vectors made with labels are not comparable to those made without.
+    pub fn describe(&self, graph: &Graph, use_node_labels: bool) -> Vec<f64> {
+        static COMMON_VALUES: LazyLock<Vec<f64>> = LazyLock::new(|| (0..4096).map(value).collect());
+        let common_values = &COMMON_VALUES[..];
+        let look_up = |&count: &u32| {
+            common_values.get(count as usize).copied().unwrap_or_else(|| value(count))
+        };
+
+        let profiles = measures::profiles(graph);
+        let ensemble = Ensemble::new(graph);
+        let labels = graph.labels().filter(|_| use_node_labels);
+        let mut row = Vec::with_capacity(COLUMNS);
+        for crew in &self.crews {
+            crew.run(&ensemble, &profiles, labels, |counts| row.extend(counts.iter().map(look_up)));
+        }
+        row
+    }
+}
+
+impl fmt::Debug for Bank {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Bank").field("seed", &self.seed).finish_non_exhaustive()
+    }
+}
+
+/// Each crew's automata, and the key of its labels' bits.
+fn draw(seed: u64) -> [(Vec<Automaton>, u64); CREWS] {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    std::array::from_fn(|_| {
+        let automata = (0..LANES).map(|lane| Automaton::draw(lane, &mut random)).collect();
+        (automata, random.random())
+    })
+}
+
+/// A count's column. The offset keeps a difference of one node in a tiny count from weighing much.
+fn value(count: u32) -> f64 {
+    libm::log(4.0 + f64::from(count))
 }

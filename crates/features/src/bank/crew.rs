@@ -1,0 +1,111 @@
+//! As many automata as run at once, laid out one a lane.
+
+use fearless_simd::{Level, dispatch};
+use llna_core::{Ensemble, LaneBits, LaneCounts, RuleBlock};
+use netgraph::NodeLabel;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::STEPS;
+use super::automata::Automaton;
+use super::measures::{MEASURES, Profile, SCALES};
+
+/// Where each measure's rows begin in [`Crew::answers`], then where they end.
+const FIRST_ROWS: [usize; MEASURES + 1] = {
+    let (mut rows, mut measure) = ([0; _], 0);
+    while measure < MEASURES {
+        rows[measure + 1] = rows[measure] + SCALES[measure].high as usize + 1;
+        measure += 1;
+    }
+    rows
+};
+
+#[derive(Clone)]
+pub(super) struct Crew {
+    rules: RuleBlock,
+    /// For each measure and value, the lanes with an odd number of questions that it says yes to.
+    answers: Vec<LaneBits>,
+    heeds_structure: LaneBits,
+    heeds_labels: LaneBits,
+    label_key: u64,
+    /// For each update, the lanes that count the dead before it, and those that do after it.
+    counts_dead: [[LaneBits; 2]; STEPS],
+}
+
+impl Crew {
+    /// Takes one automaton for each lane.
+    pub fn new(automata: &[Automaton], label_key: u64) -> Self {
+        let mut answers = vec![LaneBits::default(); FIRST_ROWS[MEASURES]];
+        for (lane, automaton) in automata.iter().enumerate() {
+            for question in automaton.questions {
+                let first_yes = FIRST_ROWS[question.measure] + usize::from(question.threshold) + 1;
+                answers[first_yes].0[lane / 64] ^= 1 << (lane % 64);
+            }
+        }
+        for rows in FIRST_ROWS.windows(2) {
+            for row in rows[0] + 1..rows[1] {
+                answers[row] = answers[row] ^ answers[row - 1];
+            }
+        }
+        let rules: Vec<_> = automata.iter().map(|automaton| automaton.rule).collect();
+        Self {
+            rules: RuleBlock::new(&rules).expect("one automaton a lane"),
+            answers,
+            heeds_structure: LaneBits::from_fn(|lane| automata[lane].heeds_structure),
+            heeds_labels: LaneBits::from_fn(|lane| automata[lane].heeds_labels),
+            label_key,
+            counts_dead: std::array::from_fn(|step| {
+                [0, 1].map(|when| LaneBits::from_fn(|lane| !automata[lane].counted[step][when]))
+            }),
+        }
+    }
+
+    /// Runs the automata and hands each update's counts to `record`.
+    pub fn run(
+        &self,
+        ensemble: &Ensemble,
+        profiles: &[Profile],
+        labels: Option<&[NodeLabel]>,
+        mut record: impl FnMut(&LaneCounts),
+    ) {
+        let mut state = dispatch!(Level::new(), _ => self.start(ensemble, profiles, labels));
+        for [dead_before, dead_after] in self.counts_dead {
+            let next = ensemble.step(&self.rules, &state).expect("one state a node");
+            dispatch!(Level::new(), _ => for (bits, &after) in state.iter_mut().zip(&next) {
+                *bits = (*bits ^ dead_before) & (after ^ dead_after);
+            });
+            record(&LaneBits::count(&state));
+            state = next;
+        }
+    }
+
+    #[inline(always)]
+    fn start(
+        &self,
+        ensemble: &Ensemble,
+        profiles: &[Profile],
+        labels: Option<&[NodeLabel]>,
+    ) -> Vec<LaneBits> {
+        let answers = &self.answers[..FIRST_ROWS[MEASURES]];
+        let mut state = Vec::with_capacity(profiles.len());
+        for &node in ensemble.nodes() {
+            let mut bits = LaneBits::default();
+            for (measure, &value) in profiles[node as usize].iter().enumerate() {
+                let row = FIRST_ROWS[measure] + usize::from(value.min(SCALES[measure].high));
+                bits = bits ^ answers[row];
+            }
+            if let Some(labels) = labels {
+                let inverted = self.label_bits(labels[node as usize]) & self.heeds_labels;
+                bits = (bits & self.heeds_structure) ^ inverted;
+            }
+            state.push(bits);
+        }
+        state
+    }
+
+    /// A random bit a lane that the label decides, so that no label needs to be known beforehand.
+    #[inline(always)]
+    pub fn label_bits(&self, label: NodeLabel) -> LaneBits {
+        LaneBits(Xoshiro256PlusPlus::seed_from_u64(label.0 ^ self.label_key).random())
+    }
+}

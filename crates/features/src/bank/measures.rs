@@ -1,0 +1,102 @@
+//! The whole numbers that describe a node's place in its network.
+
+use netgraph::Graph;
+
+use super::surroundings::{CROWD, Explorer, NO_RING, RADII};
+use crate::structural::triangles::triangles_per_node;
+
+/// The number of measures: six, then three for each radius from 2.
+pub(super) const MEASURES: usize = 6 + 3 * RADII;
+
+/// A node's measures, in the order of [`SCALES`]. Values too large to matter are `u16::MAX`.
+pub(super) type Profile = [u16; MEASURES];
+
+/// The clustering of a node whose neighbours are all linked.
+const FULL_CLUSTERING: u16 = 24;
+
+/// The least common multiple of 1 to 16, so that the usual shares of an inflow are exact.
+const SHARE_UNIT: u64 = 720_720;
+
+/// How a measure's thresholds are drawn.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Scale {
+    /// How often the measure is picked, relative to the others.
+    pub weight: u32,
+    low: f64,
+    /// Above every threshold.
+    pub high: u16,
+    logarithmic: bool,
+}
+
+impl Scale {
+    const fn linear(weight: u32, low: f64, high: u16) -> Self {
+        Self { weight, low, high, logarithmic: false }
+    }
+
+    const fn logarithmic(weight: u32, low: f64, high: u16) -> Self {
+        Self { weight, low, high, logarithmic: true }
+    }
+
+    /// The threshold that lies at `fraction` of the scale.
+    pub fn threshold(&self, fraction: f64) -> u16 {
+        let high = f64::from(self.high);
+        let value = match self.logarithmic {
+            // Unlike the system's, libm's functions round alike everywhere.
+            true => self.low * libm::pow(high / self.low, fraction),
+            false => self.low + (high - self.low) * fraction,
+        };
+        (value as u16).min(self.high - 1)
+    }
+}
+
+/// Each measure's scale.
+pub(super) const SCALES: [Scale; MEASURES] = {
+    let degree = Scale::logarithmic(4, 1.0, 128);
+    let clustering = Scale::linear(4, 0.0, FULL_CLUSTERING);
+    let triangles = Scale::logarithmic(2, 0.5, 2048);
+    let neighbor_degrees = Scale::logarithmic(2, 3.0, 4096);
+    let inflow = Scale::logarithmic(3, 2.0, 256);
+    let ring = Scale::linear(3, 3.0, NO_RING);
+    let sphere = Scale::logarithmic(1, 0.7, 16);
+    let cycles = Scale::logarithmic(1, 0.7, 48);
+    const fn ball(radius: u16) -> Scale {
+        Scale::logarithmic(1, (radius + 1) as f64, CROWD as u16)
+    }
+    #[rustfmt::skip]
+    let scales = [
+        degree, clustering, triangles, neighbor_degrees, inflow, ring,
+        ball(2), sphere, cycles,
+        ball(3), sphere, cycles,
+        ball(4), sphere, cycles,
+        ball(5), sphere, cycles,
+        ball(6), sphere, cycles,
+    ];
+    scales
+};
+
+/// Every node's measures.
+pub(super) fn profiles(graph: &Graph) -> Vec<Profile> {
+    let share = |node| (8 * SHARE_UNIT) as u32 / graph.degree(node).max(1);
+    let offers: Vec<_> = graph.nodes().map(|node| [graph.degree(node), share(node)]).collect();
+    let mut explorer = Explorer::new(graph);
+    let profile = |(node, triangles): (u32, u64)| {
+        let (mut neighbor_degrees, mut inflow) = (0, 0);
+        for &neighbor in graph.neighbors(node) {
+            let [degree, share] = offers[neighbor as usize];
+            neighbor_degrees += u64::from(degree);
+            inflow += u64::from(share);
+        }
+        let degree = u64::from(graph.degree(node));
+        let pairs = degree * degree.saturating_sub(1) / 2;
+        let clustering = (u64::from(FULL_CLUSTERING) * triangles).checked_div(pairs).unwrap_or(0);
+        let near = [degree, clustering, triangles, neighbor_degrees, inflow / SHARE_UNIT];
+        let surroundings = explorer.explore(node);
+
+        let mut profile = [0; MEASURES];
+        profile[..5].copy_from_slice(&near.map(|value| value.try_into().unwrap_or(u16::MAX)));
+        profile[5] = surroundings.ring;
+        profile[6..].copy_from_slice(surroundings.balls.as_flattened());
+        profile
+    };
+    graph.nodes().zip(triangles_per_node(graph)).map(profile).collect()
+}
