@@ -10,6 +10,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ureq::http::{Response, StatusCode, Uri};
 use ureq::{Agent, Body, BodyReader};
 
+use super::note;
+
 /// The attempts that may fail in a row.
 const ATTEMPTS: u32 = 5;
 /// A connection that has brought this many new bytes ends a row of failures.
@@ -52,7 +54,7 @@ impl Client {
     /// Starts to download `path` from the mirror, or else from `host`.
     pub fn get(&self, host: &str, path: &str) -> Result<Download<'_>> {
         let url = format!("{}/{path}", self.mirror.as_deref().unwrap_or(host));
-        eprintln!("downloading {url}");
+        note(&format!("downloading {url}"));
         let style = "{wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta}";
         let progress = ProgressBar::no_length()
             .with_style(ProgressStyle::with_template(style)?)
@@ -163,7 +165,7 @@ impl Transfer<'_> {
         if self.failures >= ATTEMPTS {
             bail!("{}: {cause}; gave up after {ATTEMPTS} attempts", self.url);
         }
-        self.progress.suspend(|| eprintln!("{cause}; trying again"));
+        self.progress.suspend(|| note(&format!("{cause}; trying again")));
         thread::sleep(asked.unwrap_or(FIRST_PAUSE * (1 << (self.failures - 1))).min(LONGEST_PAUSE));
         Ok(())
     }

@@ -10,9 +10,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use llna::Host;
 use netio::{Dataset, DatasetOptions};
 
 use self::http::Client;
+use crate::{Terminal, output};
 
 /// The arguments of `llna fetch`.
 #[derive(Debug, clap::Args)]
@@ -40,13 +42,16 @@ pub fn run(args: FetchArgs) -> Result<()> {
     let (name, source) = identify(&args.name)?;
     let target = args.dir.join(name);
     if target.symlink_metadata().is_ok() {
-        eprintln!("{} is already there; delete it to fetch it again", target.display());
+        note(&format!("{} is already there; delete it to fetch it again", target.display()));
     } else {
         let client = Client::new(args.base_url.as_deref().filter(|url| !url.is_empty()))?;
         fetch(&client, name, source, &args.dir).with_context(|| format!("cannot fetch {name}"))?;
     }
-    println!("{}", target.display());
-    Ok(())
+    output::print(target.display())
+}
+
+fn note(text: &str) {
+    Terminal::default().note(text);
 }
 
 /// The folder's name, and where the database comes from.
@@ -77,7 +82,7 @@ fn fetch(client: &Client, name: &str, source: Source, dir: &Path) -> Result<()> 
             for other in record.databases().filter(|&other| other != name) {
                 if let Err(error) = record.folder(other).and_then(|from| install(from, dir, other))
                 {
-                    eprintln!("left out {other}: {error:#}");
+                    note(&format!("left out {other}: {error:#}"));
                 }
             }
             install(record.folder(name)?, dir, name)
@@ -95,14 +100,14 @@ fn install(from: &Path, dir: &Path, name: &str) -> Result<()> {
     let dataset = Dataset::open(&[from.into()], &DatasetOptions::default())
         .context("the download is not a readable dataset")?;
     match fs::rename(from, &target) {
-        Ok(()) => eprintln!("{}: {} networks", target.display(), dataset.len()),
+        Ok(()) => note(&format!("{}: {} networks", target.display(), dataset.len())),
         // Another fetch came first.
         Err(_) if is_taken() => {}
         Err(error) => bail!("cannot create {}: {error}", target.display()),
     }
     // TUDataset's regression sets have none, and still serve `llna features`.
     if (0..dataset.len()).any(|index| dataset.class(index).is_none()) {
-        eprintln!("{name} has networks without a class");
+        note(&format!("{name} has networks without a class"));
     }
     Ok(())
 }
