@@ -5,6 +5,7 @@ mod binary_patterns;
 mod llna;
 mod omega;
 mod structural;
+mod triangles;
 
 pub use bank::Bank;
 pub use binary_patterns::{BinaryPatterns, BinaryPatternsError};

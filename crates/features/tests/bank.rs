@@ -107,3 +107,10 @@ fn a_seed_keeps_its_vectors() {
         [6819187574791688014, 14584813278998220556, 15061136846667029877]
     );
 }
+
+#[test]
+fn differences_beyond_its_reach_go_unseen() {
+    let bank = Bank::new(0);
+    let [one_ring, two_rings] = [1, 2].map(|jump| bank.describe(&circulant(100, &[jump]), false));
+    assert_eq!(one_ring, two_rings);
+}

@@ -1,6 +1,6 @@
 //! As many automata as run at once, laid out one a lane.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*, u64x8};
 use llna_core::{Ensemble, LaneBits, LaneCounts, RuleBlock};
 use netgraph::NodeLabel;
 use rand::{RngExt, SeedableRng};
@@ -68,11 +68,13 @@ impl Crew {
         labels: Option<&[NodeLabel]>,
         mut record: impl FnMut(&LaneCounts),
     ) {
-        let mut state = dispatch!(Level::new(), _ => self.start(ensemble, profiles, labels));
+        let mut state =
+            dispatch!(Level::new(), simd => self.start(simd, ensemble, profiles, labels));
         for [dead_before, dead_after] in self.counts_dead {
             let next = ensemble.step(&self.rules, &state).expect("one state a node");
-            dispatch!(Level::new(), _ => for (bits, &after) in state.iter_mut().zip(&next) {
-                *bits = (*bits ^ dead_before) & (after ^ dead_after);
+            dispatch!(Level::new(), simd => for (bits, after) in state.iter_mut().zip(&next) {
+                let was = load(simd, bits) ^ load(simd, &dead_before);
+                (was & (load(simd, after) ^ load(simd, &dead_after))).store_array(&mut bits.0);
             });
             record(&LaneBits::count(&state));
             state = next;
@@ -80,8 +82,9 @@ impl Crew {
     }
 
     #[inline(always)]
-    fn start(
+    fn start<S: Simd>(
         &self,
+        simd: S,
         ensemble: &Ensemble,
         profiles: &[Profile],
         labels: Option<&[NodeLabel]>,
@@ -89,16 +92,16 @@ impl Crew {
         let answers = &self.answers[..FIRST_ROWS[MEASURES]];
         let mut state = Vec::with_capacity(profiles.len());
         for &node in ensemble.nodes() {
-            let mut bits = LaneBits::default();
+            let mut bits = u64x8::splat(simd, 0);
             for (measure, &value) in profiles[node as usize].iter().enumerate() {
                 let row = FIRST_ROWS[measure] + usize::from(value.min(SCALES[measure].high));
-                bits = bits ^ answers[row];
+                bits ^= load(simd, &answers[row]);
             }
             if let Some(labels) = labels {
                 let inverted = self.label_bits(labels[node as usize]) & self.heeds_labels;
-                bits = (bits & self.heeds_structure) ^ inverted;
+                bits = (bits & load(simd, &self.heeds_structure)) ^ load(simd, &inverted);
             }
-            state.push(bits);
+            state.push(LaneBits(bits.into()));
         }
         state
     }
@@ -108,4 +111,9 @@ impl Crew {
     pub fn label_bits(&self, label: NodeLabel) -> LaneBits {
         LaneBits(Xoshiro256PlusPlus::seed_from_u64(label.0 ^ self.label_key).random())
     }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, bits: &LaneBits) -> u64x8<S> {
+    u64x8::simd_from(simd, bits.0)
 }

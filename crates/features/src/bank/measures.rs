@@ -3,7 +3,7 @@
 use netgraph::Graph;
 
 use super::surroundings::{CROWD, Explorer, NO_RING, RADII};
-use crate::structural::triangles::triangles_per_node;
+use crate::triangles::triangles_per_node;
 
 /// The number of measures: six, then three for each radius from 2.
 pub(super) const MEASURES: usize = 6 + 3 * RADII;
@@ -79,7 +79,7 @@ pub(super) fn profiles(graph: &Graph) -> Vec<Profile> {
     let share = |node| (8 * SHARE_UNIT) as u32 / graph.degree(node).max(1);
     let offers: Vec<_> = graph.nodes().map(|node| [graph.degree(node), share(node)]).collect();
     let mut explorer = Explorer::new(graph);
-    let profile = |(node, triangles): (u32, u64)| {
+    let mut measure = |node: u32, triangles: u64| {
         let (mut neighbor_degrees, mut inflow) = (0, 0);
         for &neighbor in graph.neighbors(node) {
             let [degree, share] = offers[neighbor as usize];
@@ -98,5 +98,16 @@ pub(super) fn profiles(graph: &Graph) -> Vec<Profile> {
         profile[6..].copy_from_slice(surroundings.balls.as_flattened());
         profile
     };
-    graph.nodes().zip(triangles_per_node(graph)).map(profile).collect()
+    // The leaves of one node are alike, and are most of many a social network.
+    let mut measured_leaf = vec![u32::MAX; graph.node_count()];
+    let mut profiles = Vec::with_capacity(graph.node_count());
+    for (node, triangles) in graph.nodes().zip(triangles_per_node(graph)) {
+        let twin = match *graph.neighbors(node) {
+            [stem] => std::mem::replace(&mut measured_leaf[stem as usize], node),
+            _ => u32::MAX,
+        };
+        let known = profiles.get(twin as usize).copied();
+        profiles.push(known.unwrap_or_else(|| measure(node, triangles)));
+    }
+    profiles
 }

@@ -82,16 +82,18 @@ impl<'a> Explorer<'a> {
     /// if the ball is crowded.
     #[inline(always)]
     fn expand<const SEEK_RING: bool>(&mut self, first: usize, radius: u16) -> Option<(usize, u16)> {
+        let layer = first..self.met;
         let (mut met, mut half_edges, mut nearest_rival) = (self.met, 0, UNSEEN);
+        // One hub settles it. On a large network this pass also overlaps the cache misses.
+        let hub = self.queue[layer.clone()].iter().map(|&node| self.graph.degree(node)).max();
+        if hub.unwrap_or(0) as usize + 1 >= CROWD {
+            return None;
+        }
         let marks = &mut self.marks[..];
-        for at in first..met {
+        for at in layer {
             let node = self.queue[at];
-            let neighbors = self.graph.neighbors(node);
-            if neighbors.len() + 1 >= CROWD {
-                return None;
-            }
             let offer = marks[node as usize] + (1 << 8);
-            for &neighbor in neighbors {
+            for &neighbor in self.graph.neighbors(node) {
                 // No branches here: whether a node is new cannot be predicted.
                 let old = marks[neighbor as usize];
                 let mark = old.min(offer);

@@ -3,14 +3,14 @@
 mod degrees;
 mod distances;
 mod spectrum;
-pub(crate) mod triangles;
 
 use netgraph::Graph;
 
 use degrees::{assortativity, degree_moments};
 use distances::Distances;
 use spectrum::spectral_radius;
-use triangles::triangles_per_node;
+
+use crate::triangles::triangles_per_node;
 
 const COLUMNS: [&str; 12] = [
     "mean_degree",
