@@ -1,1 +1,27 @@
-//! Classifies whole networks with Life-like network automata.
+#![doc = include_str!("../README.md")]
+
+mod classes;
+mod describe;
+mod descriptor;
+mod envelope;
+mod error;
+mod evaluate;
+mod host;
+mod model;
+mod networks;
+mod options;
+pub mod search;
+mod size_baseline;
+
+pub use classes::Classes;
+pub use describe::{DescribedRows, Describer};
+pub use descriptor::{Descriptor, Evolution, Measure};
+pub use error::Error;
+pub use evaluate::{MethodScore, Protocol, cross_validate, evaluate, evaluate_features};
+pub use host::Host;
+pub use llna_core::{Graph, Rule};
+pub use llna_eval::{Evaluation, Folds, Prediction, Solver};
+pub use model::{Model, Reading};
+pub use networks::{Networks, Subset};
+pub use options::{Method, Options, RuleChoice};
+pub use size_baseline::size_baseline;

@@ -9,13 +9,15 @@ use tempfile::TempPath;
 use crate::error::{Error, Result};
 
 /// A buffered file that takes its name only on [`commit`](Self::commit). Dropping it before then
-/// leaves nothing behind, and any older file of that name as it was.
+/// leaves nothing behind, and any older file of that name as it was. So does a kill, where the file
+/// system has nameless files, as Linux's local ones do; elsewhere a hidden `.partial-*` remains.
 #[derive(Debug)]
 pub struct AtomicFile {
     path: PathBuf,
     file: BufWriter<File>,
-    /// The temporary name and the final one. A device or pipe has neither: it is written directly.
-    rename: Option<(TempPath, PathBuf)>,
+    /// The temporary name, if it has one yet, and the final one. A device or pipe has neither: it
+    /// is written directly.
+    rename: Option<(Option<TempPath>, PathBuf)>,
 }
 
 impl AtomicFile {
@@ -32,12 +34,12 @@ impl AtomicFile {
         } else {
             // Writing through a symbolic link keeps the link.
             let target = if existing.is_some() { path.canonicalize()? } else { path.into() };
-            let folder = target.parent().unwrap_or(Path::new(""));
-            // Opening the file ourselves gives it the permissions of any new file.
-            let (file, temporary) = tempfile::Builder::new()
-                .prefix(".partial-")
-                .make_in(Path::new(".").join(folder), |name| File::create_new(name))?
-                .into_parts();
+            let (file, temporary) = match nameless::create(&folder_of(&target)) {
+                Some(file) => (file, None),
+                // Opening the file ourselves gives it the permissions of any new file.
+                None => hidden_beside(&target, |name| File::create_new(name))
+                    .map(|(file, name)| (file, Some(name)))?,
+            };
             if let Some(old) = existing {
                 file.set_permissions(old.permissions())?;
             }
@@ -54,9 +56,61 @@ impl AtomicFile {
     /// Gives the file its name, replacing any older file.
     pub fn commit(mut self) -> Result<()> {
         self.file.flush().map_err(Error::io(&self.path))?;
-        drop(self.file);
         let Some((temporary, target)) = self.rename else { return Ok(()) };
+        let link = || hidden_beside(&target, |name| nameless::link(self.file.get_ref(), name));
+        let temporary = temporary.map_or_else(|| link().map(|((), name)| name), Ok);
+        let temporary = temporary.map_err(Error::io(&self.path))?;
+        drop(self.file);
         temporary.persist(target).map_err(|failure| Error::io(&self.path)(failure.error))
+    }
+}
+
+fn folder_of(target: &Path) -> PathBuf {
+    Path::new(".").join(target.parent().unwrap_or(Path::new("")))
+}
+
+/// Has `create` make a file under a fresh hidden name in the folder of `target`.
+fn hidden_beside<T>(
+    target: &Path,
+    create: impl FnMut(&Path) -> io::Result<T>,
+) -> io::Result<(T, TempPath)> {
+    let made = tempfile::Builder::new().prefix(".partial-").make_in(folder_of(target), create);
+    Ok(made?.into_parts())
+}
+
+#[cfg(target_os = "linux")]
+mod nameless {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+
+    use super::{File, Path, io};
+
+    pub fn create(folder: &Path) -> Option<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = File::from(rustix::fs::open(folder, flags, Mode::from(0o666)).ok()?);
+        Path::new(&handle(&file)).exists().then_some(file)
+    }
+
+    pub fn link(file: &File, name: &Path) -> io::Result<()> {
+        Ok(rustix::fs::linkat(CWD, handle(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    fn handle(file: &File) -> String {
+        format!("/proc/self/fd/{}", file.as_raw_fd())
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod nameless {
+    use super::{File, Path, io};
+
+    pub fn create(_: &Path) -> Option<File> {
+        None
+    }
+
+    pub fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 }
 

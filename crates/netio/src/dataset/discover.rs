@@ -134,6 +134,7 @@ impl Dataset {
         if fs::metadata(path).map_err(Error::io(path))?.is_dir() {
             self.add_folder(path, 0)
         } else if has_extension(path, &["zip"]) {
+            self.files.push(path.into());
             self.add_tu(TuDataset::from_zip(path)?);
             Ok(())
         } else if has_extension(path, &["llnadb"]) {
@@ -157,6 +158,11 @@ impl Dataset {
         let raw_files = raw.map(|raw| Listing::of(raw)).transpose()?.unwrap_or_default().files;
         for files in [&files, &raw_files] {
             if let Some(dataset) = TuDataset::from_files(folder, files)? {
+                let prefix = format!("{}_", dataset.name);
+                let own = |file: &&PathBuf| {
+                    file_name(file).starts_with(&prefix) && has_extension(file, &["txt", "gz"])
+                };
+                self.files.extend(files.iter().filter(own).cloned());
                 self.add_tu(dataset);
                 return Ok(());
             }
@@ -256,6 +262,7 @@ impl Dataset {
         let several: Vec<_> =
             files.par_iter().map(|(path, _)| several_networks(path, &self.options.read)).collect();
         for ((path, class), several) in files.into_iter().zip(several) {
+            self.files.push(path.clone());
             if let Some(networks) = several {
                 for network in networks {
                     self.push(network.name.clone(), class.clone(), Source::Loaded(network.into()));
@@ -288,6 +295,7 @@ impl Dataset {
             self.push(entry.name, entry.class, source);
         }
         self.databases.push(database);
+        self.files.push(path.into());
         Ok(())
     }
 }

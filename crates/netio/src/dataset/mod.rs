@@ -44,6 +44,7 @@ pub struct Dataset {
     /// The first input, which errors about the whole are blamed on.
     path: PathBuf,
     options: DatasetOptions,
+    files: Vec<PathBuf>,
     entries: Vec<Entry>,
     kinds: Vec<FileKind>,
     tu_datasets: Vec<TuDataset>,
@@ -150,11 +151,9 @@ impl Dataset {
         })
     }
 
-    /// Replaces each network's class by what `class_of` makes of its name and present class.
-    pub fn relabel(&mut self, mut class_of: impl FnMut(&str, Option<&str>) -> Option<String>) {
-        for entry in &mut self.entries {
-            entry.class = class_of(&entry.name, entry.class.as_deref());
-        }
+    /// The files that the networks and their classes come from, which a program must not overwrite.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
     }
 
     /// What opening skipped or found odd, a sentence each. Networks carry their own [`Notes`].
@@ -189,6 +188,7 @@ impl Dataset {
     fn apply_labels(&mut self, path: &Path, first: usize) -> Result<()> {
         let answer =
             read_values(path, &NameIndex::of_entries(&self.entries[first..]), CLASS_HEADERS)?;
+        self.files.push(path.into());
         let unknown = answer.unknown_keys();
         for (entry, value) in self.entries[first..].iter_mut().zip(answer.values) {
             entry.class = value.map(|(_, class)| class);

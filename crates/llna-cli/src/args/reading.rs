@@ -1,0 +1,82 @@
+//! Options for reading networks.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::builder::PossibleValuesParser;
+use clap::builder::TypedValueParser;
+use netio::{Dataset, DatasetOptions, Format, ReadOptions};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub struct ReadArgs {
+    /// The files' format, where their extension and content leave it open
+    #[arg(long, ignore_case = true, value_parser = formats())]
+    format: Option<Format>,
+    /// Drop edges with a weight below this
+    #[arg(long, value_name = "WEIGHT", allow_negative_numbers = true, value_parser = weight)]
+    min_weight: Option<f64>,
+    /// The node attribute that holds node labels, in GraphML, GEXF, GML or JSON
+    #[arg(long, value_name = "ATTRIBUTE")]
+    node_labels: Option<String>,
+    /// SBML: make one node of a metabolite's copies in all compartments
+    #[arg(long)]
+    merge_compartments: bool,
+    /// SBML: leave out the metabolites in this file, one id or name a line
+    #[arg(long, value_name = "FILE")]
+    drop_metabolites: Option<PathBuf>,
+}
+
+fn formats() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>())
+}
+
+fn weight(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|weight: &f64| weight.is_finite()).ok_or("it is not a finite number")
+}
+
+impl ReadArgs {
+    pub fn options(&self) -> Result<ReadOptions> {
+        let metabolites = self.drop_metabolites.as_ref().map(netio::read_list).transpose()?;
+        Ok(ReadOptions {
+            format: self.format,
+            min_weight: self.min_weight,
+            node_label_attribute: self.node_labels.clone(),
+            merge_compartments: self.merge_compartments,
+            drop_metabolites: metabolites.into_iter().flatten().map(|(_, name)| name).collect(),
+        })
+    }
+
+    /// The files that these options name.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.drop_metabolites.as_deref().into_iter()
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub struct DatasetArgs {
+    /// A table of each network's name and class
+    #[arg(long, value_name = "FILE")]
+    labels: Option<PathBuf>,
+    /// Carry on past unreadable networks, and list them
+    #[arg(long)]
+    pub skip_bad: bool,
+    #[command(flatten)]
+    pub read: ReadArgs,
+}
+
+impl DatasetArgs {
+    pub fn open(&self, paths: &[PathBuf]) -> Result<Dataset> {
+        self.open_with(paths, self.read.options()?)
+    }
+
+    pub fn open_with(&self, paths: &[PathBuf], read: ReadOptions) -> Result<Dataset> {
+        Ok(Dataset::open(paths, &DatasetOptions { read, labels: self.labels.clone() })?)
+    }
+
+    /// The files that these options name.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.labels.as_deref().into_iter().chain(self.read.files())
+    }
+}

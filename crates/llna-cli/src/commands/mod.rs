@@ -1,0 +1,59 @@
+//! One module a command: its arguments, and a `run` that turns them into output.
+
+pub mod evaluate;
+pub mod features;
+pub mod generate;
+pub mod info;
+pub mod predict;
+pub mod search;
+pub mod show;
+pub mod train;
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use llna::{Classes, Host};
+use llna_eval::{Approximation, EXACT_KERNEL_ROWS, Stop};
+
+use crate::Corpus;
+
+/// The classes of the dataset at `path`.
+fn classes(corpus: &Corpus, path: &Path) -> Result<Classes> {
+    corpus.classes().map_err(|error| match error.downcast() {
+        Ok(error) => blame(path, error),
+        Err(error) => error,
+    })
+}
+
+/// Names the dataset in an error that is about it as a whole.
+fn blame(path: &Path, error: llna::Error) -> anyhow::Error {
+    match error {
+        llna::Error::Data(_) | llna::Error::Stored(_) => anyhow!("{}: {error}", path.display()),
+        error => error.into(),
+    }
+}
+
+/// Says where the SVM is not the exact one.
+fn note_inexact(host: &dyn Host, approximation: Option<Approximation>, stop: Stop) {
+    if let Some(Approximation { landmarks }) = approximation {
+        host.note(&format!(
+            "with more than {EXACT_KERNEL_ROWS} networks the kernel is approximated \
+             (Nyström, {landmarks} landmarks)"
+        ));
+    }
+    if stop == Stop::IterationLimit {
+        host.note("the SVM reached its iteration limit, so it may not be quite optimal");
+    }
+}
+
+/// Says that node labels are used, as they change what a result means.
+fn note_node_labels(host: &dyn Host, descriptor: &llna::Descriptor) {
+    if let llna::Descriptor::Bank { node_labels: true, .. } = descriptor {
+        host.note("node labels are used; --ignore-node-labels uses the topology alone");
+    }
+}
+
+/// `1 network`, `2 networks`.
+fn networks(count: usize) -> String {
+    format!("{count} network{}", if count == 1 { "" } else { "s" })
+}

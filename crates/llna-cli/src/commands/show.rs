@@ -1,0 +1,49 @@
+//! `llna show`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use llna::{Host, Options, Rule, RuleChoice};
+
+use crate::args::{ReadArgs, RunArgs};
+use crate::output::{print, spare_inputs};
+use crate::{Terminal, patterns};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A graph file
+    graph: PathBuf,
+    /// The picture to write
+    #[arg(short, long, value_name = "FILE.png")]
+    output: PathBuf,
+    /// Start from the states in this file, a line of `node state` each, instead of random ones
+    #[arg(long, value_name = "FILE")]
+    init: Option<PathBuf>,
+    /// The rule
+    #[arg(long, default_value_t = Options::DEFAULT_RULE, help_heading = "Method")]
+    rule: Rule,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    reading: ReadArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let options = Options { rule: Some(RuleChoice::Fixed(args.rule)), ..args.run.options() };
+    let evolution = options.evolution()?;
+    let inputs = args.reading.files().chain(args.init.as_deref()).chain([args.graph.as_path()]);
+    spare_inputs(&args.output, None, inputs)?;
+    ensure!(
+        args.output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png")),
+        "{}: pictures are written as PNG, so end the name in .png",
+        args.output.display()
+    );
+    let network = netio::read_graph(&args.graph, &args.reading.options()?)?;
+    let terminal = Terminal::default();
+    network.notes.lines().iter().for_each(|note| terminal.note(note));
+    let start = args.init.map(|path| netio::read_start(path, &network)).transpose()?;
+    let patterns = patterns(&network.graph, &evolution, start)?;
+    let title = format!("{}, {}", network.name, args.rule);
+    netio::write_atomically(&args.output, llna_plot::patterns_png(&[(title, &patterns)])?)?;
+    print(format_args!("Wrote {}", args.output.display()))
+}

@@ -1,0 +1,5 @@
+//! The `llna` command.
+
+fn main() -> std::process::ExitCode {
+    llna_cli::run(std::env::args_os()).into()
+}

@@ -1,0 +1,200 @@
+//! From networks to vectors and matrices.
+
+use llna_core::{Automaton, Graph, Starts};
+use llna_eval::{Rows, RowsError};
+use llna_features::{Bank, Structural};
+use ndarray::Array2;
+use rayon::prelude::*;
+
+use crate::host::advance;
+use crate::networks::with_graph;
+use crate::{Descriptor, Error, Evolution, Host, Measure, Networks};
+
+/// Networks described at once while a matrix is filled; their vectors exist twice meanwhile.
+const BATCH: usize = 1024;
+
+/// Descriptors that are ready to use. Those with the same [`Evolution`] share its runs.
+#[derive(Debug, Clone)]
+pub struct Describer {
+    widths: Vec<usize>,
+    steps: Vec<Step>,
+}
+
+/// Work that gives the vectors of the descriptors at some indices.
+#[derive(Debug, Clone)]
+enum Step {
+    Bank { index: usize, bank: Box<Bank>, node_labels: bool },
+    Structural { index: usize, seed: u64 },
+    Evolve { evolution: Evolution, measures: Vec<(usize, Measure)> },
+}
+
+impl Describer {
+    /// Does the work that all networks share.
+    pub fn new(descriptors: &[Descriptor]) -> Result<Self, Error> {
+        let mut steps = Vec::new();
+        for (index, descriptor) in descriptors.iter().cloned().enumerate() {
+            match descriptor {
+                Descriptor::Bank { seed, node_labels } => {
+                    steps.push(Step::Bank { index, bank: Bank::new(seed).into(), node_labels });
+                }
+                Descriptor::Structural { seed } => steps.push(Step::Structural { index, seed }),
+                Descriptor::Evolved { evolution, measure } => {
+                    evolution.check()?;
+                    let shared = steps.iter_mut().find_map(|step| match step {
+                        Step::Evolve { evolution: other, measures } if *other == evolution => {
+                            Some(measures)
+                        }
+                        _ => None,
+                    });
+                    match shared {
+                        Some(measures) => measures.push((index, measure)),
+                        None => {
+                            steps.push(Step::Evolve { evolution, measures: vec![(index, measure)] })
+                        }
+                    }
+                }
+            }
+        }
+        let widths = descriptors.iter().map(|descriptor| descriptor.column_names().len()).collect();
+        Ok(Self { widths, steps })
+    }
+
+    /// One vector for each descriptor.
+    pub fn describe(&self, graph: &Graph) -> Result<Vec<Vec<f64>>, Error> {
+        self.describe_from(graph, None)
+    }
+
+    /// As [`Describer::describe`]; with a `start`, the paper's methods run once, from that.
+    pub fn describe_from(
+        &self,
+        graph: &Graph,
+        start: Option<&[bool]>,
+    ) -> Result<Vec<Vec<f64>>, Error> {
+        if graph.node_count() == 0 {
+            return Err(Error::Data("the network has no nodes".into()));
+        }
+        let mut vectors = vec![Vec::new(); self.widths.len()];
+        let mut automaton = None;
+        for step in &self.steps {
+            match step {
+                Step::Bank { node_labels: true, .. } if graph.labels().is_none() => {
+                    let cause = "the network has no node labels, but the others, or those that the \
+                                 model was trained on, have; give it labels or ignore theirs";
+                    return Err(Error::Data(cause.into()));
+                }
+                Step::Bank { index, bank, node_labels } => {
+                    vectors[*index] = bank.describe(graph, *node_labels);
+                }
+                Step::Structural { index, seed } => {
+                    vectors[*index] = Structural::describe(graph, *seed);
+                }
+                Step::Evolve { evolution, measures } => {
+                    let automaton = automaton.get_or_insert_with(|| Automaton::new(graph));
+                    let (indices, measures): (Vec<usize>, Vec<_>) =
+                        measures.iter().map(|(index, measure)| (index, measure)).unzip();
+                    let run =
+                        |start: &[bool]| evolution.measure(graph, automaton, start, &measures);
+                    let means = match start {
+                        Some(start) => run(start)?,
+                        None => mean_over_starts(graph, evolution, run)?,
+                    };
+                    for (index, mean) in indices.into_iter().zip(means) {
+                        vectors[index] = mean;
+                    }
+                }
+            }
+        }
+        Ok(vectors)
+    }
+
+    /// One matrix for each descriptor, with a row a network. Networks are described in parallel.
+    pub fn matrices(
+        &self,
+        networks: &dyn Networks,
+        host: &dyn Host,
+    ) -> Result<Vec<Array2<f64>>, Error> {
+        let count = networks.count();
+        host.begin("Describing networks", count);
+        let mut matrices: Vec<_> = self.widths.iter().map(|&w| Array2::zeros((count, w))).collect();
+        for first in (0..count).step_by(BATCH) {
+            let batch = (first..count.min(first + BATCH)).into_par_iter().with_max_len(8);
+            let described: Vec<_> =
+                batch.map(|index| self.reported(networks, index, host)).collect();
+            // Errors are met in order, so the one reported does not depend on the threads.
+            for (row, vectors) in (first..).zip(described) {
+                for (matrix, vector) in matrices.iter_mut().zip(vectors?) {
+                    matrix.row_mut(row).assign(&ndarray::aview1(&vector));
+                }
+            }
+        }
+        Ok(matrices)
+    }
+
+    fn reported(
+        &self,
+        networks: &dyn Networks,
+        index: usize,
+        host: &dyn Host,
+    ) -> Result<Vec<Vec<f64>>, Error> {
+        // Asking first makes the rest of a batch cheap once the host has cancelled.
+        advance(host, 0)?;
+        let vectors = with_graph(networks, index, |graph| self.describe(graph))?;
+        advance(host, 1)?;
+        Ok(vectors)
+    }
+}
+
+fn mean_over_starts(
+    graph: &Graph,
+    evolution: &Evolution,
+    run: impl Fn(&[bool]) -> Result<Vec<Vec<f64>>, Error>,
+) -> Result<Vec<Vec<f64>>, Error> {
+    let starts = Starts::new(graph, evolution.seed);
+    let mut sums = run(&starts.deal(0))?;
+    for index in 1..evolution.starts {
+        let vectors = run(&starts.deal(index as u64))?;
+        for (sum, value) in sums.iter_mut().flatten().zip(vectors.iter().flatten()) {
+            *sum += value;
+        }
+    }
+    sums.iter_mut().flatten().for_each(|sum| *sum /= evolution.starts as f64);
+    Ok(sums)
+}
+
+/// The feature matrix of some networks, with each row computed when the classifier asks for it.
+pub struct DescribedRows<'a> {
+    describer: Describer,
+    networks: &'a dyn Networks,
+    host: &'a dyn Host,
+}
+
+impl<'a> DescribedRows<'a> {
+    /// Begins a stage of the `host`, which advances with each row.
+    pub fn new(
+        descriptor: &Descriptor,
+        networks: &'a dyn Networks,
+        host: &'a dyn Host,
+    ) -> Result<Self, Error> {
+        let describer = Describer::new(std::slice::from_ref(descriptor))?;
+        host.begin("Describing networks", networks.count());
+        Ok(Self { describer, networks, host })
+    }
+}
+
+impl Rows for DescribedRows<'_> {
+    fn len(&self) -> usize {
+        self.networks.count()
+    }
+
+    fn width(&self) -> usize {
+        self.describer.widths[0]
+    }
+
+    fn fill(&self, indices: &[usize], out: &mut [f64]) -> Result<(), RowsError> {
+        let rows = out.par_chunks_mut(self.width().max(1)).zip(indices);
+        rows.try_for_each(|(row, &index)| {
+            row.copy_from_slice(&self.describer.reported(self.networks, index, self.host)?[0]);
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,190 @@
+//! Everything that shapes a network's vector.
+//!
+//! Model files hold these types, so changing them takes a new format version and a migration.
+
+use std::fmt;
+
+use llna_core::{Automaton, Graph, Rule, Schedule};
+use llna_eval::{Learner, Solver};
+use llna_features::{Bank, BinaryPatterns, Llna, Omega, Structural};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Method};
+
+/// A method with all its settings. `Display` gives them on one line.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Descriptor {
+    /// The automaton bank.
+    Bank {
+        /// What its rules and starts are drawn from.
+        seed: u64,
+        /// Whether node labels shape the starts. Every network must then have them.
+        node_labels: bool,
+    },
+    /// Classical structural measures.
+    Structural {
+        /// What the sample of sources in a large network is drawn from.
+        seed: u64,
+    },
+    /// One of the paper's methods.
+    Evolved {
+        /// The runs.
+        evolution: Evolution,
+        /// What is taken of each run.
+        measure: Measure,
+    },
+}
+
+/// Runs of one rule from random starts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Evolution {
+    /// The rule.
+    pub rule: Rule,
+    /// The rows that are run and kept.
+    pub schedule: Schedule,
+    /// The number of runs, whose vectors are averaged: 1 to [`Evolution::MAX_STARTS`].
+    pub starts: usize,
+    /// What the starts are drawn from.
+    pub seed: u64,
+}
+
+/// A vector taken of one run.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Measure {
+    /// Histograms of the D-TEP and SD-TEP.
+    Omega(Omega),
+    /// LLNA-BP.
+    BinaryPatterns(BinaryPatterns),
+    /// The original LLNA.
+    Llna,
+}
+
+impl Descriptor {
+    /// Its method.
+    pub fn method(&self) -> Method {
+        match self {
+            Self::Bank { .. } => Method::Bank,
+            Self::Structural { .. } => Method::Structural,
+            Self::Evolved { measure: Measure::Omega(_), .. } => Method::Dtep,
+            Self::Evolved { measure: Measure::BinaryPatterns(_), .. } => Method::Bp,
+            Self::Evolved { measure: Measure::Llna, .. } => Method::Llna,
+        }
+    }
+
+    /// The name of each value of a vector.
+    pub fn column_names(&self) -> Vec<String> {
+        match self {
+            Self::Bank { .. } => Bank::column_names(),
+            Self::Structural { .. } => Structural::column_names(),
+            Self::Evolved { measure, .. } => measure.column_names(),
+        }
+    }
+
+    /// The SVM that goes with it: a kernel SVM for the bank, and otherwise the paper's linear one.
+    pub fn learner(&self, solver: Solver) -> Learner {
+        learner(self.method() == Method::Bank, solver)
+    }
+
+    /// Its runs, if it is one of the paper's methods.
+    pub fn evolution(&self) -> Option<Evolution> {
+        if let Self::Evolved { evolution, .. } = self { Some(*evolution) } else { None }
+    }
+
+    /// The same with another rule, if it has one.
+    pub fn with_rule(mut self, rule: Rule) -> Self {
+        if let Self::Evolved { evolution, .. } = &mut self {
+            evolution.rule = rule;
+        }
+        self
+    }
+}
+
+pub(crate) fn learner(for_bank: bool, solver: Solver) -> Learner {
+    if for_bank {
+        Learner::Kernel { c: Bank::C, blocks: Bank::blocks() }
+    } else {
+        Learner::Linear { c: 1.0, solver }
+    }
+}
+
+impl fmt::Display for Descriptor {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}", self.method())?;
+        let (evolution, measure) = match self {
+            Self::Bank { node_labels: true, .. } => return write!(formatter, " with node labels"),
+            Self::Bank { .. } | Self::Structural { .. } => return Ok(()),
+            Self::Evolved { evolution, measure } => (evolution, measure),
+        };
+        write!(formatter, " {}", evolution.rule)?;
+        match measure {
+            Measure::Omega(omega) => {
+                let counts: Vec<_> =
+                    omega.bins.iter().map(|bins| bins.count().to_string()).collect();
+                write!(formatter, ", bins {}", counts.join(","))?;
+            }
+            Measure::BinaryPatterns(patterns) => {
+                write!(formatter, ", window {}", patterns.window())?
+            }
+            Measure::Llna => {}
+        }
+        if evolution.schedule != Schedule::PUBLISHED {
+            let (steps, transient) = evolution.schedule.into();
+            write!(formatter, ", {steps} steps less {transient}")?;
+        }
+        if evolution.starts > 1 {
+            write!(formatter, ", {} starts", evolution.starts)?;
+        }
+        Ok(())
+    }
+}
+
+impl Evolution {
+    /// The most starts that a vector may be averaged over.
+    pub const MAX_STARTS: usize = 10_000;
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        match self.starts {
+            1..=Self::MAX_STARTS => Ok(()),
+            starts => Err(Error::Setting(format!(
+                "starts must be from 1 to {}, not {starts}",
+                Self::MAX_STARTS
+            ))),
+        }
+    }
+
+    /// Runs once from `start`, and takes each of `measures` of that run.
+    pub(crate) fn measure(
+        &self,
+        graph: &Graph,
+        automaton: &Automaton,
+        start: &[bool],
+        measures: &[&Measure],
+    ) -> Result<Vec<Vec<f64>>, Error> {
+        let omega = |measure: &&Measure| match measure {
+            Measure::Omega(omega) => Some(omega.clone()),
+            _ => None,
+        };
+        // Ω alone needs no TEP, whose memory grows with the steps.
+        if let Some(omegas) = measures.iter().map(omega).collect::<Option<Vec<_>>>() {
+            let census = automaton.census(self.rule, start, self.schedule)?;
+            return Ok(omegas.iter().map(|omega| omega.describe(&census)).collect());
+        }
+        let (census, tep) = automaton.record(self.rule, start, self.schedule)?;
+        let vector = |measure: &&Measure| match measure {
+            Measure::Omega(omega) => Ok(omega.describe(&census)),
+            Measure::BinaryPatterns(patterns) => Ok(patterns.describe(graph, &tep)?),
+            Measure::Llna => Ok(Llna::describe(&tep)),
+        };
+        measures.iter().map(vector).collect()
+    }
+}
+
+impl Measure {
+    fn column_names(&self) -> Vec<String> {
+        match self {
+            Self::Omega(omega) => omega.column_names(),
+            Self::BinaryPatterns(patterns) => patterns.column_names(),
+            Self::Llna => Llna::column_names(),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Collections of networks, in memory or read on demand.
+
+use std::borrow::Cow;
+
+use netgraph::Graph;
+
+use crate::Error;
+
+/// Networks that any thread can ask for, so that they need not all be in memory.
+pub trait Networks: Sync {
+    /// The number of networks.
+    fn count(&self) -> usize;
+
+    /// One network, the same every time. `index` is below [`Networks::count`].
+    fn graph(&self, index: usize) -> Result<Cow<'_, Graph>, Error>;
+
+    /// Whether any network has node labels.
+    fn have_node_labels(&self) -> bool;
+
+    /// What messages and models call a network.
+    fn name(&self, index: usize) -> Cow<'_, str> {
+        format!("network {index}").into()
+    }
+}
+
+impl Networks for Vec<Graph> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn graph(&self, index: usize) -> Result<Cow<'_, Graph>, Error> {
+        Ok(Cow::Borrowed(&self[index]))
+    }
+
+    fn have_node_labels(&self) -> bool {
+        self.iter().any(|graph| graph.labels().is_some())
+    }
+}
+
+/// Some of a collection's networks.
+#[derive(Clone, Copy)]
+pub struct Subset<'a> {
+    /// The whole collection.
+    pub of: &'a dyn Networks,
+    /// The members' indices in it.
+    pub indices: &'a [usize],
+}
+
+impl Networks for Subset<'_> {
+    fn count(&self) -> usize {
+        self.indices.len()
+    }
+
+    fn graph(&self, index: usize) -> Result<Cow<'_, Graph>, Error> {
+        self.of.graph(self.indices[index])
+    }
+
+    fn have_node_labels(&self) -> bool {
+        self.of.have_node_labels()
+    }
+
+    fn name(&self, index: usize) -> Cow<'_, str> {
+        self.of.name(self.indices[index])
+    }
+}
+
+/// Runs `work` on one network, and names that network if the work fails.
+pub(crate) fn with_graph<T>(
+    networks: &dyn Networks,
+    index: usize,
+    work: impl FnOnce(&Graph) -> Result<T, Error>,
+) -> Result<T, Error> {
+    work(&*networks.graph(index)?)
+        .map_err(|cause| Error::Network { name: networks.name(index).into(), cause: cause.into() })
+}

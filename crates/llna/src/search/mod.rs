@@ -1,0 +1,162 @@
+//! Searching for the rule that suits a dataset.
+//!
+//! A [`Search`] draws a small selection of networks. Its *scan* gives every candidate rule a cheap
+//! score from two global histograms, and can be split into [`Shard`]s. The best few hundred are then
+//! ranked with the whole descriptor, the SVM and several starts.
+
+mod auto;
+mod options;
+mod rank;
+mod scan;
+mod score;
+mod shard;
+
+use llna_core::{Graph, Rule};
+use llna_eval::{Evaluation, Folds};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+
+pub(crate) use auto::{evaluate_searched, redraw_within_halves};
+pub use options::{Candidates, Device, SearchOptions};
+pub use rank::{RankedRule, Ranking};
+pub use shard::{Part, Shard};
+
+use crate::classes::pick;
+use crate::evaluate::cross_validate;
+use crate::{
+    Classes, DescribedRows, Descriptor, Error, Evolution, Host, Measure, Method, Networks, Options,
+    Subset,
+};
+
+/// The networks drawn from each class, unless that is more than half of it.
+const DEFAULT_PER_CLASS: usize = 10;
+
+/// A selection of networks, and the rules to try on it.
+#[derive(Debug, Clone)]
+pub struct Search {
+    selection: Vec<usize>,
+    graphs: Vec<Graph>,
+    /// The selection's classes, numbered without gaps, ascending.
+    classes: Vec<usize>,
+    rules: Vec<Rule>,
+    evolution: Evolution,
+    measure: Measure,
+    shortlist: usize,
+    device: Device,
+    fingerprint: u64,
+}
+
+impl Search {
+    /// Draws the selection from `networks`, or from those of them in `among`. The method of
+    /// `options` must be one of the paper's, and is `dtep` if there is none.
+    pub fn new(
+        networks: &dyn Networks,
+        classes: &Classes,
+        among: Option<&[usize]>,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        classes.check_count(networks.count())?;
+        let searching = Options { rule: Some(crate::RuleChoice::Auto), ..options.clone() };
+        let Descriptor::Evolved { evolution, measure } = searching.descriptor(false)? else {
+            return Err(Error::Setting(format!("{} has no rule to search for", Method::Bank)));
+        };
+        let by_class = select(classes.indices(), among, options)?;
+        let selection = by_class.concat();
+        let graphs = (selection.par_iter())
+            .map(|&index| Ok(networks.graph(index)?.into_owned()))
+            .collect::<Result<_, Error>>()?;
+        let classes =
+            by_class.iter().enumerate().flat_map(|(class, members)| vec![class; members.len()]);
+        let SearchOptions { shortlist, device, .. } = options.search;
+        let mut search = Self {
+            selection,
+            graphs,
+            classes: classes.collect(),
+            rules: options.search.candidates.rules(options.seed)?,
+            evolution,
+            measure,
+            shortlist: shortlist.max(1),
+            device,
+            fingerprint: 0,
+        };
+        search.fingerprint = shard::fingerprint(&search);
+        Ok(search)
+    }
+
+    /// The indices of the selected networks, class after class.
+    pub fn selection(&self) -> &[usize] {
+        &self.selection
+    }
+
+    /// The candidate rules, by index.
+    pub fn rules(&self) -> &[Rule] {
+        &self.rules
+    }
+
+    /// Scans and ranks, resuming from the `host`'s checkpoint if it has one.
+    pub fn run(&self, host: &dyn Host) -> Result<Ranking, Error> {
+        let ranking = self.rank(&[self.scan(Part::WHOLE, host)?], host)?;
+        host.save_checkpoint(&self.shard_name(Part::WHOLE), None);
+        Ok(ranking)
+    }
+
+    /// Cross-validates `rule` on the networks outside the selection, in 10 × 10 stratified folds.
+    /// `None` if they do not hold two classes of two networks.
+    pub fn evaluate_outside(
+        &self,
+        rule: Rule,
+        networks: &dyn Networks,
+        classes: &Classes,
+        host: &dyn Host,
+    ) -> Result<Option<Evaluation>, Error> {
+        classes.check_count(networks.count())?;
+        let rest: Vec<_> = (0..networks.count()).filter(|i| !self.selection.contains(i)).collect();
+        if by_class(classes.indices(), &rest).len() < 2 {
+            return Ok(None);
+        }
+        let (classes, seed) = (pick(classes.indices(), &rest), self.evolution.seed);
+        let descriptor =
+            Descriptor::Evolved { evolution: self.evolution, measure: self.measure.clone() };
+        let rest = Subset { of: networks, indices: &rest };
+        let rows = DescribedRows::new(&descriptor.clone().with_rule(rule), &rest, host)?;
+        let folds = Folds::stratified(&classes, 10, 10, seed)?;
+        cross_validate(&rows, &classes, &folds, &descriptor.learner(Default::default()), host)
+            .map(Some)
+    }
+}
+
+/// The `members` of each class that has at least two, as a score needs.
+fn by_class(classes: &[usize], members: &[usize]) -> Vec<Vec<usize>> {
+    let mut members = members.to_vec();
+    members.sort_by_key(|&member| classes[member]);
+    let all = members.chunk_by(|&a, &b| classes[a] == classes[b]);
+    all.filter(|class| class.len() >= 2).map(<[usize]>::to_vec).collect()
+}
+
+fn select(
+    classes: &[usize],
+    among: Option<&[usize]>,
+    options: &Options,
+) -> Result<Vec<Vec<usize>>, Error> {
+    let per_class = options.search.per_class;
+    if let Some(few @ ..2) = per_class {
+        return Err(Error::Setting(format!(
+            "a search needs 2 or more networks a class, not {few}"
+        )));
+    }
+    let mut pool = among.map_or_else(|| (0..classes.len()).collect(), <[usize]>::to_vec);
+    pool.retain(|&network| network < classes.len());
+    pool.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(options.seed));
+    let mut selected = by_class(classes, &pool);
+    if selected.len() < 2 {
+        return Err(Error::Data("a search needs two classes with two networks each".into()));
+    }
+    for members in &mut selected {
+        let whole_class = classes.iter().filter(|&&class| class == classes[members[0]]).count();
+        members.truncate(per_class.unwrap_or(whole_class.div_ceil(2).clamp(2, DEFAULT_PER_CLASS)));
+        members.sort_unstable();
+    }
+    Ok(selected)
+}

@@ -1,0 +1,123 @@
+//! The automaton bank on TUDataset benchmarks.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use llna::{Method, Networks, Options, Protocol};
+use llna_cli::Corpus;
+use ndarray::aview1;
+use netio::Dataset;
+
+use super::Lab;
+use super::results::{Section, csv, percent};
+use crate::markdown::table;
+
+/// Each set, with the accuracy that Adamczyk and Czech (2023) publish for their Local Topological
+/// Profile on the test folds of Errica et al. (2020).
+pub const SETS: [(&str, f64); 5] = [
+    ("ENZYMES", 42.5),
+    ("PROTEINS", 72.7),
+    ("IMDB-BINARY", 74.5),
+    ("REDDIT-BINARY", 91.1),
+    ("NCI1", 77.0),
+];
+const SEEDS: u64 = 3;
+const COLUMNS: [(&str, &str); 4] = [
+    ("bank", "Bank"),
+    ("bank-node-labels", "Bank with node labels"),
+    ("omega-40-100", "Ω 40,100"),
+    ("size-only", "Size only"),
+];
+
+/// The mean and the standard deviation over the seeds, for each of [`COLUMNS`] that applies.
+type Figures = [Option<(f64, f64)>; 4];
+
+pub fn run(lab: &Lab<'_>, datasets: &Path) -> Result<Section> {
+    let only = &lab.args.only;
+    for name in only {
+        let known = SETS.map(|(name, _)| name);
+        ensure!(known.contains(&name.as_str()), "{name:?} is not one of {}", known.join(", "));
+    }
+    let (mut rows, mut measured, mut remarks) = (Vec::new(), Vec::new(), String::new());
+    for (name, published) in
+        SETS.into_iter().filter(|(name, _)| only.is_empty() || only.iter().any(|n| n == name))
+    {
+        let places = [datasets.join(name), datasets.join(format!("{name}.zip"))];
+        let Some(path) = places.into_iter().find(|path| path.exists()) else {
+            remarks += &format!("\nNot run: {name} (`llna fetch {name}`).\n");
+            rows.push(cells(name, &Figures::default(), "not run", published));
+            continue;
+        };
+        let splits = datasets.join(format!("splits/{name}.json"));
+        let protocol = if splits.exists() {
+            Protocol::Given(netio::read_splits(splits)?)
+        } else {
+            remarks += &format!(
+                "\n{name} had 10 stratified folds of its own, as datasets/splits/{name}.json is absent; \
+                 its figures are not comparable with the published one.\n"
+            );
+            Protocol::Stratified { folds: 10, repeats: 1, groups: None }
+        };
+        let figures = lab.timed(name, "three seeds", || measure(lab, path, &protocol))?;
+        rows.push(cells(name, &figures, "none", published));
+        measured.push((name, figures));
+    }
+    if measured.len() == SETS.len() {
+        let mean = |column: usize| {
+            let sum: Option<f64> =
+                measured.iter().map(|(_, figures)| Some(figures[column]?.0)).sum();
+            sum.map(|sum| percent(sum / SETS.len() as f64)).unwrap_or_default()
+        };
+        let published = SETS.iter().map(|(_, figure)| figure).sum::<f64>() / SETS.len() as f64;
+        let means = (0..COLUMNS.len()).map(mean).chain([format!("{published:.1}")]);
+        rows.push(["Mean".into()].into_iter().chain(means).collect());
+    }
+
+    let titles = COLUMNS.iter().map(|(_, title)| *title);
+    let header: Vec<_> = ["Dataset"].into_iter().chain(titles).chain(["*Published* LTP"]).collect();
+    let markdown = format!(
+        "One configuration for all sets, on the ten test folds of Errica et al. (2020), as the mean ± \
+         standard deviation of {SEEDS} seeds. Only the column that says so uses node labels. Ω has the \
+         rule {}, without a search. LTP is the Local Topological Profile of Adamczyk and Czech (2023).\
+         \n\n{}{remarks}",
+        Options::DEFAULT_RULE,
+        table(&header, &rows),
+    );
+    let figures = measured.iter().flat_map(|(name, figures)| {
+        let columns = COLUMNS.iter().zip(*figures);
+        columns
+            .filter_map(|((method, _), found)| found.map(|(mean, std)| (*name, *method, mean, std)))
+    });
+    let title = "The automaton bank on TUDataset benchmarks (ours)";
+    Ok(Section { title, markdown, files: vec![("csv", csv(figures)?)] })
+}
+
+fn cells(name: &str, figures: &Figures, absent: &str, published: f64) -> Vec<String> {
+    let cell = |(mean, std): (f64, f64)| format!("{} ± {}", percent(mean), percent(std));
+    let cells = figures.iter().map(|figure| figure.map_or(absent.into(), cell));
+    [name.into()].into_iter().chain(cells).chain([format!("{published:.1}")]).collect()
+}
+
+fn measure(lab: &Lab<'_>, path: PathBuf, protocol: &Protocol) -> Result<Figures> {
+    let corpus = Corpus::read(Dataset::open(&[path], &Default::default())?, false, &lab.terminal)?;
+    let classes = corpus.classes()?;
+    let mut accuracies: [Vec<f64>; 4] = Default::default();
+    for seed in (0..SEEDS).map(|offset| lab.args.seed.wrapping_add(offset)) {
+        let folds = protocol.folds(&classes, &Options { seed, ..Options::default() })?;
+        let accuracy = |method, ignore_node_labels| -> Result<f64> {
+            let options =
+                Options { methods: vec![method], seed, ignore_node_labels, ..Options::default() };
+            Ok(llna::evaluate(&corpus, &classes, &folds, &options, &lab.terminal)?[0]
+                .evaluation
+                .accuracy)
+        };
+        accuracies[0].push(accuracy(Method::Bank, true)?);
+        if corpus.have_node_labels() {
+            accuracies[1].push(accuracy(Method::Bank, false)?);
+        }
+        accuracies[2].push(accuracy(Method::Dtep, true)?);
+        accuracies[3].push(llna::size_baseline(&corpus.sizes(), &classes, &folds)?.accuracy);
+    }
+    Ok(accuracies
+        .map(|by_seed| aview1(&by_seed).mean().map(|mean| (mean, aview1(&by_seed).std(0.0)))))
+}

@@ -1,0 +1,128 @@
+//! The files under results/.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use llna::Evaluation;
+use llna_cli::print;
+use netio::write_atomically;
+
+use super::{Args, Experiment};
+use crate::markdown::escape;
+use crate::recipe::Recipe;
+
+const INTRODUCTION: &str = "\
+# Results
+
+`cargo xtask reproduce` wrote everything in this folder, this page included. Accuracies are in
+percent, and all are measured except in the columns marked *published*. The paper is Zielinski, Ribas,
+Machicao and Bruno, Pattern Recognition, 2024 (arXiv 2211.13000).
+";
+
+/// What an experiment gives.
+pub struct Section {
+    pub title: &'static str,
+    pub markdown: String,
+    /// The extension and content of each further file.
+    pub files: Vec<(&'static str, Vec<u8>)>,
+}
+
+pub struct Results<'a> {
+    args: &'a Args,
+    folder: PathBuf,
+}
+
+impl<'a> Results<'a> {
+    pub fn open(args: &'a Args) -> Result<Self> {
+        let folder = args.out.clone().unwrap_or_else(|| crate::in_repository("results"));
+        std::fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
+        let results = Self { args, folder };
+        // A folder that cannot be written should not show only after minutes of work.
+        netio::AtomicFile::create(results.folder.join("README.md"))?;
+        Ok(results)
+    }
+
+    /// Prints the section, stores it, and rebuilds the README from all stored sections.
+    pub fn write(&self, experiment: Experiment, section: Section) -> Result<()> {
+        let Section { title, markdown, files } = section;
+        let file = |experiment: Experiment, extension| {
+            self.folder.join(experiment.name()).with_extension(extension)
+        };
+        let (command, seed, hardware) =
+            (self.command(experiment), self.args.seed, crate::hardware());
+        let text =
+            format!("## {title}\n\n{markdown}\nFrom `{command}`, seed {seed}, on {hardware}.\n");
+        print(&text)?;
+        for (extension, content) in files {
+            write_atomically(file(experiment, extension), content)?;
+        }
+        write_atomically(file(experiment, "md"), text)?;
+
+        let readme = self.folder.join("README.md");
+        // `--out` may name a folder with a README of its own.
+        if std::fs::read(&readme).is_ok_and(|old| !old.starts_with(&INTRODUCTION.as_bytes()[..36]))
+        {
+            return Ok(());
+        }
+        let stored =
+            Experiment::each().filter_map(|each| std::fs::read_to_string(file(each, "md")).ok());
+        let page: Vec<_> = [INTRODUCTION.to_owned()].into_iter().chain(stored).collect();
+        Ok(write_atomically(readme, page.join("\n"))?)
+    }
+
+    fn command(&self, experiment: Experiment) -> String {
+        let Args { only, methods, repeats, seed, .. } = self.args;
+        let options = [
+            ("only", only.join(",")),
+            ("methods", methods.join(",")),
+            ("repeats", repeats.map(|repeats| repeats.to_string()).unwrap_or_default()),
+            ("seed", if *seed == 0 { String::new() } else { seed.to_string() }),
+        ];
+        let given = options.iter().filter(|(_, value)| !value.is_empty());
+        let options: String = given.map(|(name, value)| format!(" --{name} {value}")).collect();
+        format!("cargo xtask reproduce {}{options}", experiment.name())
+    }
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.2}", 100.0 * share)
+}
+
+pub fn mean_and_spread(evaluation: &Evaluation) -> String {
+    format!("{} ± {}", percent(evaluation.accuracy), percent(evaluation.std))
+}
+
+/// The columns `database`, `method`, `accuracy` and `std`, the last two in percent.
+pub fn csv<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str, f64, f64)>) -> Result<Vec<u8>> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(["database", "method", "accuracy", "std"])?;
+    for (database, method, accuracy, std) in rows {
+        let [accuracy, std] = [accuracy, std].map(|share| format!("{:.4}", 100.0 * share));
+        table.write_record([&*netio::spreadsheet_text(database), method, &accuracy, &std])?;
+    }
+    Ok(table.into_inner()?)
+}
+
+pub fn title_of(recipe: &Recipe) -> String {
+    let suffix = recipe.stand_in_for.as_ref().map(|real| format!(" (stand-in for {real})"));
+    escape(&format!("{}{}", recipe.name, suffix.unwrap_or_default()))
+}
+
+/// A paragraph that says how to get the absent databases; empty if there are none.
+pub fn not_run<'a>(recipes: impl IntoIterator<Item = &'a Recipe>) -> String {
+    let remedy = |recipe: &Recipe| Some(format!("{} ({})", escape(&recipe.name), recipe.remedy()?));
+    let remedies: Vec<_> = recipes.into_iter().filter_map(remedy).collect();
+    if remedies.is_empty() {
+        String::new()
+    } else {
+        format!("\nNot run: {}.\n", remedies.join(", "))
+    }
+}
+
+/// How the figures were obtained.
+pub fn protocol(repeats: usize) -> String {
+    match repeats {
+        1 => "Mean ± standard deviation over 10 stratified folds, drawn once.".into(),
+        _ => format!("Mean ± standard deviation over {repeats} repeats of 10 stratified folds."),
+    }
+}
