@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 
 use crate::error::expect_count;
-use crate::kernel::{Exact, Landmarks, Nystroem};
+use crate::kernel::{Cloud, Exact, Landmarks, Nystroem};
 use crate::linear::{Columns, Linear};
 use crate::svm::{Duel, Layout, Task, vote};
 use crate::{EXACT_KERNEL_ROWS, EvalError, Evaluation, Folds, Learner, Rows, Solver, Stop};
@@ -15,9 +15,18 @@ pub type Progress<'a> = &'a (dyn Fn() -> ControlFlow<()> + Sync);
 
 /// Rows that have been prepared for training on any part of them.
 pub(crate) trait Trainer: Sync {
-    const ONE_FOLD_AT_A_TIME: bool = false;
+    fn schedule(&self, _layout: &Layout, _folds: usize) -> Schedule {
+        Schedule::Together(1)
+    }
 
-    fn train(&self, task: &Task) -> Result<Outcome<'_>, EvalError>;
+    fn train(&self, tasks: &[Task]) -> Result<Vec<Outcome<'_>>, EvalError>;
+}
+
+/// How folds are handed to a [`Trainer`]. It has no effect on the results.
+pub(crate) enum Schedule {
+    /// In parallel, so many to a call.
+    Together(usize),
+    OneAtATime,
 }
 
 /// For each of some positions, the decision value of each duel.
@@ -25,8 +34,17 @@ type Decide<'a> = dyn Fn(&Layout, &[Duel], &[usize]) -> Vec<f64> + 'a;
 
 /// What a [`Trainer`] learned.
 pub(crate) struct Outcome<'a> {
-    pub duels: Vec<Duel>,
-    pub decide: Box<Decide<'a>>,
+    duels: Vec<Duel>,
+    decide: Box<Decide<'a>>,
+}
+
+impl<'a> Outcome<'a> {
+    pub fn new(
+        duels: Vec<Duel>,
+        decide: impl Fn(&Layout, &[Duel], &[usize]) -> Vec<f64> + 'a,
+    ) -> Self {
+        Self { duels, decide: Box::new(decide) }
+    }
 }
 
 /// Trains `learner` on each fold's training rows and scores it on the fold's test rows.
@@ -66,7 +84,7 @@ fn run(
             run.evaluate(&Linear { columns, solver }, c, solver == Solver::Fast)
         }
         Learner::Kernel { c, .. } if rows.len() <= EXACT_KERNEL_ROWS => {
-            run.evaluate(&Exact::new(rows, &layout, blocks)?, c, true)
+            run.evaluate(&Exact::new(Cloud::read(rows, &layout.order, blocks)?), c, true)
         }
         Learner::Kernel { c, .. } => {
             let landmarks = Landmarks::draw(rows, &layout, blocks)?;
@@ -88,64 +106,65 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn evaluate<T: Trainer>(
-        &self,
-        trainer: &T,
-        c: f64,
-        warm: bool,
-    ) -> Result<Evaluation, EvalError> {
+    fn evaluate(&self, trainer: &dyn Trainer, c: f64, warm: bool) -> Result<Evaluation, EvalError> {
         let nothing = vec![false; self.layout.len()];
         let all_rows = Task { layout: self.layout, held_out: &nothing, c, warm: None };
         // Each fold's optimum is near the one for all rows, so it is quickly found from there.
-        let start =
-            if warm && self.folds.len() > 2 { Some(trainer.train(&all_rows)?.duels) } else { None };
-        let task = Task { warm: start.as_deref(), ..all_rows };
-        let fold = |test: &Vec<usize>| {
-            let result = self.predict(trainer, task, test)?;
-            (self.progress)().continue_value().ok_or(EvalError::Cancelled)?;
-            Ok(result)
-        };
-        let results: Result<Vec<_>, EvalError> = if T::ONE_FOLD_AT_A_TIME {
-            self.folds.tests().iter().map(fold).collect()
+        let start = if warm && self.folds.len() > 2 {
+            trainer.train(&[all_rows])?.pop().map(|outcome| outcome.duels)
         } else {
-            self.folds.tests().par_iter().with_max_len(1).map(fold).collect()
+            None
         };
-        let (predictions, stops): (Vec<_>, Vec<_>) = results?.into_iter().unzip();
+        let task = Task { warm: start.as_deref(), ..all_rows };
+        let (test, tests) = (|tests| self.test(trainer, task, tests), self.folds.tests());
+        let results: Result<Vec<_>, EvalError> = match trainer
+            .schedule(self.layout, self.folds.len())
+        {
+            Schedule::Together(size) => tests.par_chunks(size).with_max_len(1).map(test).collect(),
+            Schedule::OneAtATime => tests.chunks(1).map(test).collect(),
+        };
+        let (predictions, stops): (Vec<_>, Vec<_>) = results?.into_iter().flatten().unzip();
         let evaluation = Evaluation::from_predictions(self.classes, self.folds, &predictions)?;
         Ok(Evaluation { stop: stops.into_iter().max().unwrap_or_default(), ..evaluation })
     }
 
-    /// The classes predicted for the `test` rows after training on all others.
-    fn predict(
+    /// For each list of test rows, the classes predicted after training on all other rows.
+    fn test(
         &self,
-        trainer: &impl Trainer,
+        trainer: &dyn Trainer,
         task: Task,
-        test: &[usize],
-    ) -> Result<(Vec<usize>, Stop), EvalError> {
-        let mut held_out = vec![false; self.layout.len()];
-        test.iter().for_each(|&row| held_out[self.positions[row]] = true);
-        let Outcome { duels, decide } = trainer.train(&Task { held_out: &held_out, ..task })?;
+        tests: &[Vec<usize>],
+    ) -> Result<Vec<(Vec<usize>, Stop)>, EvalError> {
+        let mut held_out = vec![vec![false; self.layout.len()]; tests.len()];
+        for (held_out, test) in held_out.iter_mut().zip(tests) {
+            test.iter().for_each(|&row| held_out[self.positions[row]] = true);
+        }
+        let tasks: Vec<Task> = held_out.iter().map(|held_out| Task { held_out, ..task }).collect();
+        let results = trainer.train(&tasks)?.into_iter().zip(tests).map(|(outcome, test)| {
+            let result = (self.predict(&outcome, test), Duel::worst_stop(&outcome.duels));
+            (self.progress)().continue_value().ok_or(EvalError::Cancelled)?;
+            Ok(result)
+        });
+        results.collect()
+    }
 
+    fn predict(&self, Outcome { duels, decide }: &Outcome, test: &[usize]) -> Vec<usize> {
         // A class that wins all its duels wins the vote, whatever the other duels say. Solving has
-        // already placed each row in the duels of its own class, so only a row that lost one of
-        // those needs the rest.
+        // already placed each row in the duels of its own class, so the full vote is needed only
+        // if one of those was lost or close. The predictions are those of a full vote on every row.
         let mut predictions: Vec<usize> = test.iter().map(|&row| self.classes[row]).collect();
-        let mut doubtful: Vec<usize> = duels.iter().flat_map(|duel| &duel.lost).copied().collect();
+        let mut doubtful: Vec<usize> =
+            duels.iter().flat_map(|duel| &duel.doubtful).copied().collect();
         doubtful.sort_unstable();
         doubtful.dedup();
         for batch in doubtful.chunks(256) {
-            let winners: Vec<usize> = if duels.len() == 1 {
-                batch.iter().map(|&position| 1 - self.layout.team_at(position)).collect()
-            } else {
-                let decisions = decide(self.layout, &duels, batch);
-                let winner = |row: &[f64]| vote(self.layout.teams.len(), row.iter().copied()).0;
-                decisions.chunks(duels.len()).map(winner).collect()
-            };
-            for (&position, winner) in batch.iter().zip(winners) {
+            let decisions = decide(self.layout, duels, batch);
+            for (&position, decisions) in batch.iter().zip(decisions.chunks(duels.len())) {
+                let (winner, _) = vote(self.layout.teams.len(), decisions.iter().copied());
                 let slot = test.partition_point(|&row| row < self.layout.order[position]);
                 predictions[slot] = self.layout.classes[winner];
             }
         }
-        Ok((predictions, Duel::worst_stop(&duels)))
+        predictions
     }
 }

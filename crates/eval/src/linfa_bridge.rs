@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::matrix::Matrix;
 use crate::svm::{Duel, Pair, TOLERANCE, Task};
-use crate::{Classifier, EvalError, Learner, Rows, Stop, linear};
+use crate::{Classifier, EvalError, Learner, Rows, Stop};
 
 /// The most rows in a pair of classes; linfa-svm stores their whole kernel matrix, in 3.2 GB.
 const MAX_PAIR_ROWS: usize = 20_000;
@@ -55,11 +55,7 @@ fn solve_pair(
     // The exit reason is private but for this text.
     let converged = !svm.to_string().contains("Reached maximal iterations");
     let stop = if converged { Stop::Converged } else { Stop::IterationLimit };
-    let mut duel = Duel { weights: weights.collect(), bias: -svm.rho, stop, ..Duel::default() };
-    let decisions = linear::decisions(values, std::slice::from_ref(&duel), &test);
-    let lost = test.iter().zip(decisions).filter(|(at, value)| (*value > 0.0) != is_positive(at));
-    duel.lost = lost.map(|(&position, _)| position).collect();
-    Ok(duel)
+    Ok(Duel { weights: weights.collect(), bias: -svm.rho, doubtful: test, stop, ..Duel::default() })
 }
 
 impl From<linfa::Error> for EvalError {

@@ -1,13 +1,15 @@
 //! A two-dimensional map of the rows.
 
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
+use crate::kernel::Cloud;
 use crate::linear::Columns;
 use crate::matrix::Matrix;
 use crate::points::Space;
-use crate::rows::{BATCH, origin, read, try_each};
+use crate::rows::{BATCH, read, try_each};
 use crate::simd::{add_scaled, dot, gram};
 use crate::{EvalError, Learner, Rows};
 
@@ -31,7 +33,7 @@ fn map(rows: &dyn Rows, learner: &Learner) -> Result<Vec<[f64; 2]>, EvalError> {
     }
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut sample: Vec<usize> = (0..rows.len()).collect();
-    rand::seq::SliceRandom::shuffle(sample.as_mut_slice(), &mut rng);
+    sample.shuffle(&mut rng);
     sample.truncate(SAMPLE);
     let (mut space, all) = (geometry(rows, &sample, learner)?, 0..rows.width());
 
@@ -69,11 +71,10 @@ fn geometry(rows: &dyn Rows, sample: &[usize], learner: &Learner) -> Result<Spac
         let columns = Columns::read(rows, sample)?;
         return Ok(columns.space(&columns.factors(&vec![false; sample.len()])));
     }
-    let mut space = Space::unscaled(origin(rows, sample)?, learner.blocks(rows.width()));
-    let points = space.read(rows, sample)?;
+    let cloud = Cloud::read(rows, sample, learner.blocks(rows.width()))?;
+    let (rates, mut space) = (cloud.rates(&vec![false; sample.len()]), cloud.space);
     space.factors.fill(0.0);
-    for (block, points) in space.blocks.iter().zip(points) {
-        let rate = f64::from(points.sums(0..sample.len()).inverse_spread());
+    for (block, rate) in space.blocks.iter().zip(rates.into_iter().map(f64::from)) {
         for factor in &mut space.factors[block.clone()] {
             *factor = (*factor * *factor + rate * rate).sqrt();
         }
@@ -83,8 +84,7 @@ fn geometry(rows: &dyn Rows, sample: &[usize], learner: &Learner) -> Result<Spac
 
 /// The first two principal axes of centred rows, by power iteration on their Gram matrix.
 fn principal_axes(rows: &Matrix<f32>, rng: &mut Xoshiro256PlusPlus) -> [Vec<f64>; 2] {
-    let mut products = Matrix::default();
-    gram(&rows.rows(), &mut products);
+    let products = gram(&rows.rows());
     let mut found: Option<(Vec<f64>, Vec<f64>)> = None;
     [(); 2].map(|()| {
         let mut scores: Vec<f64> = (0..rows.len()).map(|_| rng.random::<f64>() - 0.5).collect();

@@ -1,19 +1,66 @@
 //! A row-major matrix laid out for vector loops.
 
 use bytemuck::Pod;
+use memmap2::MmapMut;
 use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 const CACHE_LINE: usize = 64;
 
+/// Matrices of this many bytes get pages of their own.
+const LARGE: usize = 4 << 20;
+
 /// A matrix whose rows start on cache lines and are padded with zeros to whole lines.
 #[derive(Debug, Default)]
 pub(crate) struct Matrix<T> {
-    values: Vec<T>,
-    /// Where in `values` the first cache line starts.
+    memory: Memory<T>,
+    /// Where in the memory the first cache line starts.
     start: usize,
     rows: usize,
     stride: usize,
+}
+
+#[derive(Debug)]
+enum Memory<T> {
+    Heap(Vec<T>),
+    Pages(MmapMut),
+}
+
+impl<T> Default for Memory<T> {
+    fn default() -> Self {
+        Self::Heap(Vec::new())
+    }
+}
+
+impl<T: Pod> Memory<T> {
+    fn zeros(length: usize) -> Self {
+        let bytes = length * size_of::<T>();
+        match (bytes >= LARGE).then(|| MmapMut::map_anon(bytes.next_multiple_of(LARGE))) {
+            Some(Ok(pages)) => {
+                // Faults on small pages cost as much as the solver does. It is only a wish.
+                #[cfg(target_os = "linux")]
+                let _ = pages.advise(memmap2::Advice::HugePage);
+                Self::Pages(pages)
+            }
+            _ => Self::Heap(bytemuck::zeroed_vec(length)),
+        }
+    }
+
+    #[inline(always)]
+    fn values(&self) -> &[T] {
+        match self {
+            Self::Heap(values) => values,
+            Self::Pages(pages) => bytemuck::cast_slice(pages),
+        }
+    }
+
+    #[inline(always)]
+    fn values_mut(&mut self) -> &mut [T] {
+        match self {
+            Self::Heap(values) => values,
+            Self::Pages(pages) => bytemuck::cast_slice_mut(pages),
+        }
+    }
 }
 
 impl<T: Pod + Send + Sync> Matrix<T> {
@@ -22,9 +69,9 @@ impl<T: Pod + Send + Sync> Matrix<T> {
     /// A matrix of zeros. The system provides a large one's memory only as it is written.
     pub fn zeros(rows: usize, width: usize) -> Self {
         let stride = Self::stride_for(width);
-        let values: Vec<T> = bytemuck::zeroed_vec(rows * stride + Self::PER_LINE);
-        let start = values.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<T>();
-        Self { values, start, rows, stride }
+        let memory = Memory::<T>::zeros(rows * stride + Self::PER_LINE);
+        let start = memory.values().as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<T>();
+        Self { memory, start, rows, stride }
     }
 
     /// The length of a padded row of `width` values.
@@ -35,7 +82,7 @@ impl<T: Pod + Send + Sync> Matrix<T> {
     /// Changes the shape and keeps the memory if it suffices. The values are then arbitrary.
     pub fn reshape(&mut self, rows: usize, width: usize) {
         let stride = Self::stride_for(width);
-        if self.start + rows * stride > self.values.len() {
+        if self.start + rows * stride > self.memory.values().len() {
             *self = Self::zeros(rows, width);
         }
         (self.rows, self.stride) = (rows, stride);
@@ -52,12 +99,12 @@ impl<T: Pod + Send + Sync> Matrix<T> {
 
     #[inline(always)]
     pub fn row(&self, row: usize) -> &[T] {
-        &self.values[self.start + row * self.stride..][..self.stride]
+        &self.memory.values()[self.start + row * self.stride..][..self.stride]
     }
 
     #[inline(always)]
     pub fn row_mut(&mut self, row: usize) -> &mut [T] {
-        &mut self.values[self.start + row * self.stride..][..self.stride]
+        &mut self.memory.values_mut()[self.start + row * self.stride..][..self.stride]
     }
 
     /// The rows at `indices`.
@@ -72,11 +119,11 @@ impl<T: Pod + Send + Sync> Matrix<T> {
 
     /// Every value, padding included.
     pub fn flat(&self) -> &[T] {
-        &self.values[self.start..][..self.rows * self.stride]
+        &self.memory.values()[self.start..][..self.rows * self.stride]
     }
 
     pub fn flat_mut(&mut self) -> &mut [T] {
-        &mut self.values[self.start..][..self.rows * self.stride]
+        &mut self.memory.values_mut()[self.start..][..self.rows * self.stride]
     }
 
     /// The values of `rows` rows at a time, for parallel writing.
@@ -91,7 +138,8 @@ impl<T: Pod + Send + Sync> Matrix<T> {
         for row in 0..self.rows {
             let values = self.row(row);
             kept.iter_mut().zip(columns).for_each(|(kept, &column)| *kept = values[column]);
-            self.values[self.start + row * kept.len()..][..kept.len()].copy_from_slice(&kept);
+            self.memory.values_mut()[self.start + row * kept.len()..][..kept.len()]
+                .copy_from_slice(&kept);
         }
         self.stride = kept.len();
     }

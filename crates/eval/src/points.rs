@@ -126,9 +126,9 @@ impl Points {
             && self.measures.as_flattened().iter().all(|value| (0.0..1e200).contains(value))
     }
 
-    /// Sets `out[i * stride + j]` to the distance from the `i`th of `rows` to the `j`th of the first
-    /// `count` points of `others`.
-    pub fn distances(
+    /// Sets `out[i * stride + j]` to the distance from the `i`th of `rows` to the `j`th of the
+    /// first `count` points of `others`.
+    fn distances(
         &self,
         rows: &[usize],
         others: &Self,
@@ -136,9 +136,8 @@ impl Points {
         out: &mut [f32],
         stride: usize,
     ) {
-        let (left, right) =
-            (self.values.select(rows.iter().copied()), others.values.select(0..count));
-        products(&left, &right, bytemuck::cast_slice_mut(out), stride);
+        let left = self.values.select(rows.iter().copied());
+        products(&left, &others.values.select(0..count), bytemuck::cast_slice_mut(out), stride);
         for (&row, out) in rows.iter().zip(out.chunks_mut(stride)) {
             let [step, square] = self.measures[row];
             vectorized!(_ => for (out, other) in out.iter_mut().zip(&others.measures[..count]) {
@@ -166,6 +165,29 @@ impl Points {
             add_scaled(&mut sums.total, step, self.values.row(row));
         }
         sums
+    }
+}
+
+/// Σ rate × distance over the blocks, from the points `from` to the points `to`.
+#[derive(Clone, Copy)]
+pub(crate) struct Metric<'a> {
+    pub from: &'a [Points],
+    pub to: &'a [Points],
+    pub rates: &'a [f32],
+}
+
+impl Metric<'_> {
+    /// Fills each row of `out`, which must be zero, for one of `rows` and the first `count` targets.
+    pub fn measure(&self, rows: &[usize], count: usize, out: &mut [f32]) {
+        let (mut block, stride) = (vec![0.0; rows.len() * count], out.len() / rows.len());
+        for ((from, to), &rate) in self.from.iter().zip(self.to).zip(self.rates) {
+            from.distances(rows, to, count, &mut block, count);
+            for (sums, distances) in out.chunks_mut(stride).zip(block.chunks(count)) {
+                vectorized!(_ => for (sum, distance) in sums.iter_mut().zip(distances) {
+                    *sum += distance.min(f32::MAX) * rate;
+                });
+            }
+        }
     }
 }
 

@@ -24,13 +24,11 @@ const MAX_SWEEPS: usize = 200;
 /// The weight of the penalty on Σβ, on the scale of the features' squared length of at most 1.
 const PENALTY: f32 = 0.05;
 
-pub(crate) fn solve(features: &Matrix<f32>, task: &Task) -> Vec<Duel> {
-    let solve = |(index, pair)| {
-        task.walkover(pair).unwrap_or_else(|| {
-            Descent::new(features, task, pair).solve(task, task.warm.map(|duels| &duels[index]))
-        })
-    };
-    task.layout.pairs.par_iter().enumerate().map(solve).collect()
+/// The duels on `features`, always from a cold start.
+pub(super) fn solve(features: &Matrix<f32>, task: &Task) -> Vec<Duel> {
+    let solve = |pair| Descent::new(features, task, pair).solve(task);
+    let pairs = task.layout.pairs.par_iter();
+    pairs.map(|pair| task.walkover(pair).unwrap_or_else(|| solve(pair))).collect()
 }
 
 struct Descent<'a> {
@@ -68,22 +66,14 @@ impl<'a> Descent<'a> {
         }
     }
 
-    fn solve(mut self, task: &Task, warm: Option<&Duel>) -> Duel {
-        let stop = vectorized!(simd => {
-            if let Some(warm) = warm {
-                self.dual.start_from(warm);
-                for row in 0..self.dual.len() {
-                    self.shift(simd, row, self.dual.coefficients[row]);
-                }
-            }
-            self.descend(simd)
-        });
+    fn solve(mut self, task: &Task) -> Duel {
+        let stop = vectorized!(simd => self.descend(simd));
         let at_centre = self.weights.iter().zip(&self.centre).map(|(a, b)| a * b).sum::<f32>();
         for row in (0..self.dual.len()).filter(|&row| task.held_out[self.pair.position(row)]) {
             let (output, _) = vectorized!(simd => self.output_and_square(simd, row));
             self.dual.gradient[row] = self.pair.target(row) - (output + at_centre);
         }
-        let duel = self.dual.into_duel(task, self.pair, self.multiplier - at_centre, stop);
+        let duel = self.dual.duel(task, self.pair, self.multiplier - at_centre, stop);
         Duel { weights: self.weights, near: Vec::new(), ..duel }
     }
 
@@ -148,9 +138,6 @@ impl<'a> Descent<'a> {
     /// Accounts for a `change` in the coefficient of `row`.
     #[inline(always)]
     fn shift<S: Simd>(&mut self, simd: S, row: usize, change: f64) {
-        if change == 0.0 {
-            return;
-        }
         self.coefficient_sum += change;
         let values =
             lines(self.features.row(self.pair.position(row))).iter().zip(lines(&self.centre));

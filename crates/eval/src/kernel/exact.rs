@@ -5,42 +5,53 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::kernel_values;
-use crate::cross_validation::{Outcome, Trainer};
+use super::cache::Cache;
+use super::{kernel_values, smo};
+use crate::cross_validation::{Outcome, Schedule, Trainer};
 use crate::matrix::Matrix;
-use crate::points::{Points, Space, Sums};
+use crate::points::{Metric, Points, Space, Sums};
 use crate::rows::origin;
 use crate::simd::{LANES, vectorized};
-use crate::svm::{Dual, Duel, Kernel, Layout, Pair, TOLERANCE, Task, optimise};
+use crate::svm::{Dual, Duel, Layout, Pair, Task};
 use crate::{EvalError, Rows};
 
-/// The most kernel values that one thread keeps.
-const CACHED_VALUES: usize = 48 << 20;
-
-/// The most steps for one pair: libsvm's limit.
-const MAX_STEPS: usize = 10_000_000;
-
-/// The rows and all their distances, by position.
-pub(crate) struct Exact {
+/// The rows, by position.
+pub(crate) struct Cloud {
     pub space: Space,
     pub points: Vec<Points>,
     sums: Vec<Sums>,
-    distances: Vec<Matrix<f32>>,
+}
+
+/// Square matrices of distances, with a vector of padding after each row.
+pub(super) struct Distances {
+    blocks: Vec<Matrix<f32>>,
     /// Memory for kernel rows, handed from pair to pair because fresh pages are slow.
     spare: Mutex<Vec<Matrix<f32>>>,
 }
 
-impl Exact {
-    pub fn new(
+/// The rows and each block's distances, for any fold's σ.
+pub(crate) struct Exact {
+    cloud: Cloud,
+    distances: Distances,
+}
+
+impl Cloud {
+    pub fn read(
         rows: &dyn Rows,
-        layout: &Layout,
+        indices: &[usize],
         blocks: Vec<Range<usize>>,
     ) -> Result<Self, EvalError> {
-        let space = Space::unscaled(origin(rows, &layout.order)?, blocks);
-        let points = space.read(rows, &layout.order)?;
+        let space = Space::unscaled(origin(rows, indices)?, blocks);
+        let points = space.read(rows, indices)?;
         let sums = points.par_iter().map(|points| points.sums(0..points.len())).collect();
-        let distances = points.par_iter().map(all_distances).collect();
-        Ok(Self { space, points, sums, distances, spare: Mutex::default() })
+        Ok(Self { space, points, sums })
+    }
+
+    /// Trains once. With σ known the blocks' distances are added up at once, which saves memory.
+    pub fn fit(&self, task: &Task) -> (Vec<f32>, Vec<Duel>) {
+        let rates = self.rates(task.held_out);
+        let distances = Distances::new(vec![all_distances(&self.points, &rates)]);
+        (rates, distances.solve(&[*task], &[vec![1.0]]).swap_remove(0))
     }
 
     /// Each block's 1/σ among the training rows.
@@ -52,20 +63,51 @@ impl Exact {
         };
         self.points.iter().zip(&self.sums).map(rate).collect()
     }
+}
+
+impl Distances {
+    pub fn new(blocks: Vec<Matrix<f32>>) -> Self {
+        Self { blocks, spare: Mutex::default() }
+    }
 
     /// Writes the kernel values between `position` and `others`, and up to a vector of scrap.
-    fn fill(&self, rates: &[f32], position: usize, others: &Range<usize>, out: &mut [f32]) {
-        let distances = self.distances.iter().map(|block| &block.row(position)[others.start..]);
+    pub fn fill(&self, rates: &[f32], position: usize, others: &Range<usize>, out: &mut [f32]) {
+        let distances = self.blocks.iter().map(|block| &block.row(position)[others.start..]);
         kernel_values(distances.zip(rates.iter().copied()), others.len(), out);
     }
 
-    pub fn solve(&self, task: &Task, rates: &[f32]) -> Vec<Duel> {
-        let solve = |(index, pair)| {
-            task.walkover(pair).unwrap_or_else(|| {
-                self.solve_pair(task, pair, rates, task.warm.map(|duels| &duels[index]))
+    /// The duels of each task, given its rates.
+    fn solve(&self, tasks: &[Task], rates: &[Vec<f32>]) -> Vec<Vec<Duel>> {
+        let by_pair = tasks[0].layout.pairs.par_iter().enumerate().flat_map(|(index, pair)| {
+            tasks.par_iter().zip(rates).map(move |(task, rates)| {
+                let warm = task.warm.map(|duels| &duels[index]);
+                task.walkover(pair).unwrap_or_else(|| self.solve_pair(task, pair, rates, warm))
             })
-        };
-        task.layout.pairs.par_iter().enumerate().map(solve).collect()
+        });
+        let mut duels = vec![Vec::new(); tasks.len()];
+        for (index, duel) in by_pair.collect::<Vec<_>>().into_iter().enumerate() {
+            duels[index % tasks.len()].push(duel);
+        }
+        duels
+    }
+
+    fn decisions(
+        &self,
+        rates: &[f32],
+        layout: &Layout,
+        duels: &[Duel],
+        rows: &[usize],
+    ) -> Vec<f64> {
+        let mut kernel = vec![0.0; layout.len() + LANES];
+        let mut decisions = Vec::with_capacity(rows.len() * duels.len());
+        for &position in rows {
+            self.fill(rates, position, &(0..layout.len()), &mut kernel);
+            decisions.extend(duels.iter().zip(&layout.pairs).map(|(duel, pair)| {
+                let value = |row: u32| f64::from(kernel[pair.position(row as usize)]);
+                duel.support.iter().fold(duel.bias, |sum, term| sum + term.1 * value(term.0))
+            }));
+        }
+        decisions
     }
 
     fn solve_pair(&self, task: &Task, pair: &Pair, rates: &[f32], warm: Option<&Duel>) -> Duel {
@@ -85,102 +127,50 @@ impl Exact {
                 }
             }
         }
-        let stop = optimise(&mut dual, &mut kernel, TOLERANCE, &mut { MAX_STEPS });
+        let stop = smo::optimise(&mut dual, &mut kernel);
         if let Ok(mut spare) = self.spare.lock() {
             spare.push(kernel.values);
         }
-        let (bias, _) = dual.bias_and_gap();
-        dual.into_duel(task, pair, bias, stop)
+        let bias = dual.final_bias();
+        dual.duel(task, pair, bias, stop)
+    }
+}
+
+impl Exact {
+    pub fn new(cloud: Cloud) -> Self {
+        let blocks = cloud.points.par_chunks(1).map(|block| all_distances(block, &[1.0]));
+        Self { distances: Distances::new(blocks.collect()), cloud }
     }
 }
 
 impl Trainer for Exact {
-    fn train(&self, task: &Task) -> Result<Outcome<'_>, EvalError> {
-        let rates = self.rates(task.held_out);
-        let duels = self.solve(task, &rates);
-        let decide = move |layout: &Layout, duels: &[Duel], positions: &[usize]| {
-            let mut kernel = vec![0.0; layout.len() + LANES];
-            let mut decisions = Vec::with_capacity(positions.len() * duels.len());
-            for &position in positions {
-                self.fill(&rates, position, &(0..layout.len()), &mut kernel);
-                decisions.extend(duels.iter().zip(&layout.pairs).map(|(duel, pair)| {
-                    let value = |row: u32| f64::from(kernel[pair.position(row as usize)]);
-                    duel.support.iter().fold(duel.bias, |sum, term| sum + term.1 * value(term.0))
-                }));
-            }
-            decisions
-        };
-        Ok(Outcome { duels, decide: Box::new(decide) })
+    /// Folds that take their turns at one pair find its distances in the processor's cache.
+    fn schedule(&self, layout: &Layout, folds: usize) -> Schedule {
+        Schedule::Together(if layout.pairs.len() == 1 { 1 } else { (folds / 4).clamp(1, 10) })
+    }
+
+    fn train(&self, tasks: &[Task]) -> Result<Vec<Outcome<'_>>, EvalError> {
+        let rates: Vec<Vec<f32>> =
+            tasks.iter().map(|task| self.cloud.rates(task.held_out)).collect();
+        let outcomes =
+            self.distances.solve(tasks, &rates).into_iter().zip(rates).map(|(duels, rates)| {
+                Outcome::new(duels, move |layout, duels, rows| {
+                    self.distances.decisions(&rates, layout, duels, rows)
+                })
+            });
+        Ok(outcomes.collect())
     }
 }
 
-/// The square matrix of distances, with a vector of padding after each row.
-fn all_distances(points: &Points) -> Matrix<f32> {
+/// The square matrix of Σ rate × distance.
+fn all_distances(points: &[Points], rates: &[f32]) -> Matrix<f32> {
     const BAND: usize = 96;
-    let mut distances = Matrix::zeros(points.len(), points.len() + LANES);
-    let stride = distances.stride();
+    let (count, metric) = (points[0].len(), Metric { from: points, to: points, rates });
+    let mut distances = Matrix::zeros(count, count + LANES);
     distances.bands_mut(BAND).enumerate().with_max_len(1).for_each(|(band, out)| {
-        let rows: Vec<usize> = (band * BAND..points.len()).take(BAND).collect();
-        points.distances(&rows, points, band * BAND + rows.len(), out, stride);
+        let rows: Vec<usize> = (band * BAND..count).take(BAND).collect();
+        metric.measure(&rows, band * BAND + rows.len(), out);
     });
     distances.mirror();
     distances
-}
-
-/// The kernel matrix of one pair, with rows computed when they are first needed.
-struct Cache<'a> {
-    source: &'a Exact,
-    pair: &'a Pair,
-    rates: &'a [f32],
-    values: Matrix<f32>,
-    /// Where each row of the pair is kept, if it is.
-    slots: Vec<Option<u32>>,
-    /// The row in each slot that is in use.
-    owners: Vec<usize>,
-    latest: usize,
-}
-
-impl<'a> Cache<'a> {
-    fn new(source: &'a Exact, pair: &'a Pair, rates: &'a [f32], mut values: Matrix<f32>) -> Self {
-        values.reshape((CACHED_VALUES / pair.len()).clamp(2, pair.len()), pair.len() + LANES);
-        let slots = vec![None; pair.len()];
-        Self { source, pair, rates, values, slots, owners: Vec::new(), latest: 0 }
-    }
-
-    fn compute(&mut self, row: usize) {
-        let mut slot = self.owners.len();
-        if slot < self.values.len() {
-            self.owners.push(row);
-        } else {
-            // The solver sweeps through its rows, so evicting by turns would miss every time.
-            // Two slots take all the overflow instead, and the rest keep what they have.
-            slot -= if self.owners[slot - 1] == self.latest { 2 } else { 1 };
-            self.slots[std::mem::replace(&mut self.owners[slot], row)] = None;
-        }
-        self.slots[row] = Some(slot as u32);
-        let (out, position) = (self.values.row_mut(slot), self.pair.position(row));
-        let [first, second] = &self.pair.positions;
-        self.source.fill(self.rates, position, first, out);
-        self.source.fill(self.rates, position, second, &mut out[first.len()..]);
-        out[self.pair.len()..].fill(0.0);
-    }
-}
-
-impl Kernel for Cache<'_> {
-    fn diagonal(&self, _: usize) -> f32 {
-        1.0
-    }
-
-    #[inline(always)]
-    fn prepare(&mut self, row: usize) {
-        if self.slots[row].is_none() {
-            self.compute(row);
-        }
-        self.latest = row;
-    }
-
-    #[inline(always)]
-    fn row(&self, row: usize) -> &[f32] {
-        self.values.row(self.slots[row].expect("a row is prepared before it is used") as usize)
-    }
 }

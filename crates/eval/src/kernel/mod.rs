@@ -1,10 +1,12 @@
 //! The kernel SVM: exact on stored distances, or approximated on landmarks.
 
+mod cache;
 mod descent;
 mod exact;
 mod nystroem;
+mod smo;
 
-pub(crate) use exact::Exact;
+pub(crate) use exact::{Cloud, Exact};
 use fearless_simd::{f32x16, prelude::*};
 pub(crate) use nystroem::{Landmarks, Nystroem};
 

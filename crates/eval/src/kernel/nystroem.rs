@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{descent, kernel_values};
 use crate::cholesky::Cholesky;
-use crate::cross_validation::{Outcome, Trainer};
+use crate::cross_validation::{Outcome, Schedule, Trainer};
 use crate::matrix::Matrix;
 use crate::points::{Points, Space};
 use crate::rows::{BATCH, origin, read, try_each};
@@ -19,7 +19,8 @@ use crate::{Approximation, EvalError, Rows, linear};
 
 /// Rows times landmarks stay below this until only the fewest landmarks are left.
 const MAX_FEATURES: usize = 300_000_000;
-const LANDMARKS: Range<usize> = 512..2048;
+const FEWEST_LANDMARKS: usize = 512;
+const MOST_LANDMARKS: usize = 2048;
 
 /// A landmark is dropped if those before it explain all but this much of its kernel value of 1.
 const LEAST_NOVELTY: f64 = 1e-3;
@@ -30,6 +31,8 @@ pub(crate) struct Landmarks {
     /// Ascending.
     pub positions: Vec<usize>,
     pub points: Vec<Points>,
+    /// For each block, the distances among them.
+    distances: Vec<Matrix<f32>>,
 }
 
 /// The map from distances to features, for one set of training rows.
@@ -54,40 +57,37 @@ impl Landmarks {
         layout: &Layout,
         blocks: Vec<Range<usize>>,
     ) -> Result<Self, EvalError> {
-        let count = (MAX_FEATURES / layout.len()).clamp(LANDMARKS.start, LANDMARKS.end);
+        let count = (MAX_FEATURES / layout.len()).clamp(FEWEST_LANDMARKS, MOST_LANDMARKS);
         let positions = layout.sample(count);
         let indices = layout.rows_at(&positions);
         let space = Space::unscaled(origin(rows, &indices)?, blocks);
         let points = space.read(rows, &indices)?;
-        Ok(Self { space, positions, points })
+        let distances = points.par_iter().map(|points| points.distances_to(points)).collect();
+        Ok(Self { space, positions, points, distances })
     }
 
     pub fn approximation(&self) -> Approximation {
         Approximation { landmarks: self.positions.len() }
     }
 
-    /// For each block, the distances from `points` to the landmarks.
-    fn distances(&self, points: &[Points]) -> Vec<Matrix<f32>> {
-        points.iter().zip(&self.points).map(|(from, to)| from.distances_to(to)).collect()
-    }
-
-    /// Reads a batch of rows and measures it against the landmarks.
+    /// Reads a batch of rows, and gives each block's distances from them to the landmarks.
     fn measure(
         &self,
         rows: &dyn Rows,
         batch: &[usize],
         buffer: &mut Vec<f64>,
     ) -> Result<Vec<Matrix<f32>>, EvalError> {
-        Ok(self.distances(&self.space.encode(read(rows, batch, buffer)?)))
+        let points = self.space.encode(read(rows, batch, buffer)?);
+        Ok(points.iter().zip(&self.points).map(|(from, to)| from.distances_to(to)).collect())
     }
 
     /// The map that the training rows among the landmarks give. They also set each σ.
-    fn feature_map(&self, own_distances: &[Matrix<f32>], held_out: &[bool]) -> FeatureMap {
+    fn feature_map(&self, held_out: &[bool]) -> FeatureMap {
         let count = self.positions.len();
         let used: Vec<usize> = (0..count).filter(|&at| !held_out[self.positions[at]]).collect();
         let rate = |points: &Points| points.sums(used.iter().copied()).inverse_spread();
         let rates: Vec<f32> = self.points.iter().map(rate).collect();
-        let kernel = kernel_matrix(own_distances, &rates);
+        let kernel = kernel_matrix(&self.distances, &rates);
         let (mut factor, mut pivots) = (Cholesky::default(), Vec::new());
         for &landmark in &used {
             let row = kernel.row(landmark);
@@ -98,7 +98,9 @@ impl Landmarks {
         }
         let mut whitening = Matrix::zeros(pivots.len(), count);
         whitening.bands_mut(1).enumerate().for_each(|(feature, out)| {
-            for (&pivot, value) in pivots.iter().zip(factor.inverse_row(feature)) {
+            let mut values = factor.padded((0..=feature).map(|at| f64::from(at == feature)));
+            factor.backward(&mut values, feature + 1);
+            for (&pivot, value) in pivots.iter().zip(values) {
                 // Values this small add nothing, and subnormal ones would be slow.
                 out[pivot] = if value.abs() < 1e-15 { 0.0 } else { value as f32 };
             }
@@ -109,7 +111,7 @@ impl Landmarks {
     /// Trains on all rows, reading each once. Gives the rates, and duels whose support vectors are
     /// the landmarks.
     pub fn fit(&self, rows: &dyn Rows, task: &Task) -> Result<(Vec<f32>, Vec<Duel>), EvalError> {
-        let map = self.feature_map(&self.distances(&self.points), task.held_out);
+        let map = self.feature_map(task.held_out);
         let mut features = Matrix::zeros(task.layout.len(), map.pivots.len());
         let batches = features.bands_mut(BATCH).zip(task.layout.order.par_chunks(BATCH));
         try_each(batches, |buffer, (out, batch)| {
@@ -191,19 +193,20 @@ fn unpack((packed, units): &(Vec<u16>, Vec<f32>)) -> Matrix<f32> {
 
 impl Trainer for Nystroem {
     /// One fold's features are as large as all the stored distances.
-    const ONE_FOLD_AT_A_TIME: bool = true;
+    fn schedule(&self, _: &Layout, _: usize) -> Schedule {
+        Schedule::OneAtATime
+    }
 
-    fn train(&self, task: &Task) -> Result<Outcome<'_>, EvalError> {
-        let own_distances = self.landmarks.distances(&self.landmarks.points);
-        let map = self.landmarks.feature_map(&own_distances, task.held_out);
-        let mut features = Matrix::zeros(task.layout.len(), map.pivots.len());
-        features.bands_mut(BATCH).zip(&self.batches).for_each(|(out, blocks)| {
-            map.apply(&blocks.iter().map(unpack).collect::<Vec<_>>(), out);
+    fn train(&self, tasks: &[Task]) -> Result<Vec<Outcome<'_>>, EvalError> {
+        let outcomes = tasks.iter().map(|task| {
+            let map = self.landmarks.feature_map(task.held_out);
+            let mut features = Matrix::zeros(task.layout.len(), map.pivots.len());
+            features.bands_mut(BATCH).zip(&self.batches).for_each(|(out, blocks)| {
+                map.apply(&blocks.iter().map(unpack).collect::<Vec<_>>(), out);
+            });
+            let duels = descent::solve(&features, task);
+            Outcome::new(duels, move |_, duels, rows| linear::decisions(&features, duels, rows))
         });
-        let duels = descent::solve(&features, task);
-        let decide = move |_: &Layout, duels: &[Duel], positions: &[usize]| {
-            linear::decisions(&features, duels, positions)
-        };
-        Ok(Outcome { duels, decide: Box::new(decide) })
+        Ok(outcomes.collect())
     }
 }

@@ -3,7 +3,10 @@
 //! The rows are stored once. A fold only brings its own factor for each column: the bias absorbs
 //! the means, so centring changes nothing.
 
+mod active_set;
 mod columns;
+mod contest;
+mod smoothing;
 mod working_set;
 
 pub(crate) use columns::Columns;
@@ -11,7 +14,7 @@ pub(crate) use columns::Columns;
 use crate::cross_validation::{Outcome, Trainer};
 use crate::matrix::Matrix;
 use crate::simd::products;
-use crate::svm::{Duel, Layout, Task};
+use crate::svm::{Duel, Task};
 use crate::{EvalError, Solver};
 
 /// The rows and what solves the SVM on them.
@@ -32,12 +35,12 @@ impl Linear {
 }
 
 impl Trainer for Linear {
-    fn train(&self, task: &Task) -> Result<Outcome<'_>, EvalError> {
-        let duels = self.solve(task, &self.columns.factors(task.held_out))?;
-        let decide = |_: &Layout, duels: &[Duel], positions: &[usize]| {
-            decisions(&self.columns.values, duels, positions)
-        };
-        Ok(Outcome { duels, decide: Box::new(decide) })
+    fn train(&self, tasks: &[Task]) -> Result<Vec<Outcome<'_>>, EvalError> {
+        let outcomes = tasks.iter().map(|task| {
+            let duels = self.solve(task, &self.columns.factors(task.held_out))?;
+            Ok(Outcome::new(duels, |_, duels, rows| decisions(&self.columns.values, duels, rows)))
+        });
+        outcomes.collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Boundary, Classifier, FORMAT_VERSION, Parts, References};
 use crate::error::expect_count;
-use crate::kernel::{Exact, Landmarks};
+use crate::kernel::{Cloud, Landmarks};
 use crate::linear::{Columns, Linear};
 use crate::points::Space;
 use crate::svm::{Duel, Layout, Task};
@@ -40,13 +40,13 @@ fn fit(rows: &dyn Rows, classes: &[usize], learner: &Learner) -> Result<Parts, E
     let Fitted { space, references, duels } = match *learner {
         Learner::Linear { solver, .. } => fit_linear(rows, &task, solver)?,
         Learner::Kernel { .. } if rows.len() <= EXACT_KERNEL_ROWS => {
-            fit_exact(Exact::new(rows, &layout, blocks)?, &task)
+            fit_exact(Cloud::read(rows, &layout.order, blocks)?, &task)
         }
         Learner::Kernel { .. } => {
             let landmarks = Landmarks::draw(rows, &layout, blocks)?;
             approximation = Some(landmarks.approximation());
             let (rates, duels) = landmarks.fit(rows, &task)?;
-            let Landmarks { space, positions, points } = landmarks;
+            let Landmarks { space, positions, points, .. } = landmarks;
             Fitted { space, references: References::new(&layout, &positions, points, rates), duels }
         }
     };
@@ -85,13 +85,12 @@ fn fit_linear(rows: &dyn Rows, task: &Task, solver: Solver) -> Result<Fitted, Ev
     Ok(Fitted { space, references, duels })
 }
 
-fn fit_exact(exact: Exact, task: &Task) -> Fitted {
-    let rates = exact.rates(task.held_out);
-    let mut duels = exact.solve(task, &rates);
+fn fit_exact(cloud: Cloud, task: &Task) -> Fitted {
+    let (rates, mut duels) = cloud.fit(task);
     for (duel, pair) in duels.iter_mut().zip(&task.layout.pairs) {
         duel.support.iter_mut().for_each(|term| term.0 = pair.position(term.0 as usize) as u32);
     }
-    let Exact { space, points, .. } = { exact };
+    let Cloud { space, points, .. } = cloud;
     let positions: Vec<usize> = (0..task.layout.len()).collect();
     Fitted { space, references: References::new(task.layout, &positions, points, rates), duels }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Neighbor;
 use crate::matrix::Matrix;
-use crate::points::{Points, Space};
+use crate::points::{Metric, Points, Space};
 use crate::rows::{BATCH, spread};
 use crate::svm::Layout;
 
@@ -63,15 +63,10 @@ impl References {
 
     /// The distance from each of the `points` at `rows` to each reference, over all blocks.
     pub fn distances(&self, points: &[Points], rows: &[usize]) -> Matrix<f32> {
-        let mut sums = Matrix::<f32>::zeros(rows.len(), self.len());
-        let mut block = Matrix::zeros(rows.len(), self.len());
-        for ((from, to), &rate) in points.iter().zip(&self.points).zip(&self.rates) {
-            from.distances(rows, to, self.len(), block.flat_mut(), sums.stride());
-            for (sum, distance) in sums.flat_mut().iter_mut().zip(block.flat()) {
-                *sum += distance.min(f32::MAX) * rate;
-            }
-        }
-        sums
+        let mut distances = Matrix::zeros(rows.len(), self.len());
+        let metric = Metric { from: points, to: &self.points, rates: &self.rates };
+        metric.measure(rows, self.len(), distances.flat_mut());
+        distances
     }
 
     /// The nearest references, given the distances to all; of equally near ones the first rows.

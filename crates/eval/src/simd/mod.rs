@@ -5,6 +5,8 @@
 
 mod exp;
 mod products;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use exp::decay;
 use fearless_simd::{Level, f32x16, prelude::*};
@@ -22,6 +24,10 @@ pub(crate) use vectorized;
 
 #[inline]
 pub(crate) fn level() -> Level {
+    #[cfg(test)]
+    if let Some(level) = tests::LEVEL.get() {
+        return level;
+    }
     Level::new()
 }
 

@@ -84,19 +84,17 @@ pub(crate) fn products<T: Element>(
     vectorized!(simd => blocked(simd, left, right, out, stride))
 }
 
-/// Makes `out` the square matrix of the products of `rows` with each other.
-pub(crate) fn gram(rows: &[&[f32]], out: &mut Matrix<f32>) {
-    let band = if rows.len() <= 64 { 4 } else { 16 };
-    out.reshape(rows.len(), rows.len());
+/// The square matrix of the products of `rows` with each other.
+pub(crate) fn gram(rows: &[&[f32]]) -> Matrix<f32> {
+    const BAND: usize = 24;
+    let mut out = Matrix::zeros(rows.len(), rows.len());
     let stride = out.stride();
-    for top in (0..rows.len()).step_by(band) {
-        let end = rows.len().min(top + band);
+    for top in (0..rows.len()).step_by(BAND) {
+        let end = rows.len().min(top + BAND);
         products(&rows[top..end], &rows[..end], &mut out.flat_mut()[top * stride..], stride);
     }
     out.mirror();
-    for row in 0..rows.len() {
-        out.row_mut(row)[rows.len()..].fill(0.0);
-    }
+    out
 }
 
 #[inline(always)]
@@ -129,7 +127,6 @@ fn blocked<S: Simd, T: Element>(
 
 /// The products of the first `R` left rows with all right ones, `C` at a time. Returns `R`.
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "constant bounds keep the sums in registers")]
 fn strip<S: Simd, T: Element, const R: usize, const C: usize>(
     simd: S,
     left: &[&[T]],

@@ -13,6 +13,9 @@ use crate::simd::{LANES, lines, load, vectorized};
 /// How far the optimality conditions may be violated: libsvm's default.
 pub(crate) const TOLERANCE: f32 = 1e-3;
 
+/// A decision value this far on one side is beyond the reach of rounding.
+const CLEAR_WIN: f32 = 0.01;
+
 /// The state of the solver. The `f32` lists are padded to whole vectors with rows that cannot move.
 #[derive(Debug, Default)]
 pub(crate) struct Dual {
@@ -25,6 +28,13 @@ pub(crate) struct Dual {
     pub may_rise: Vec<f32>,
     /// 0 where a coefficient may fall, +∞ elsewhere.
     pub may_fall: Vec<f32>,
+}
+
+/// A row and its [`Dual::violation`].
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Violator {
+    pub row: u32,
+    pub amount: f32,
 }
 
 impl Dual {
@@ -111,6 +121,36 @@ impl Dual {
         if rise > fall { rise } else { fall }
     }
 
+    /// The rows whose violation is above `least`, ascending.
+    pub fn violators(&self, bias: f32, least: f32) -> Vec<Violator> {
+        let mut found = Vec::new();
+        let masks = lines(&self.may_rise).iter().zip(lines(&self.may_fall));
+        let all = (0..).step_by(LANES).zip(lines(&self.gradient).iter().zip(masks));
+        vectorized!(simd => for (first, (gradient, (rise, fall))) in all {
+            let excess = load(simd, gradient) - bias;
+            let amounts = (excess + load(simd, rise)).max_precise(-excess - load(simd, fall));
+            let mut lanes = amounts.simd_gt(least).to_bitmask();
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros();
+                found.push(Violator { row: first + lane, amount: amounts[lane as usize] });
+                lanes &= lanes - 1;
+            }
+        });
+        found
+    }
+
+    /// The rows of the `count` worst violators, worst first.
+    pub fn worst(mut violators: Vec<Violator>, count: usize) -> impl Iterator<Item = u32> {
+        let order =
+            |a: &Violator, b: &Violator| b.amount.total_cmp(&a.amount).then(a.row.cmp(&b.row));
+        if violators.len() > count {
+            violators.select_nth_unstable_by(count, order);
+            violators.truncate(count);
+        }
+        violators.sort_unstable_by(order);
+        violators.into_iter().map(|violator| violator.row)
+    }
+
     /// Takes the coefficients of `start` for the rows that train, but not the gradient.
     pub fn start_from(&mut self, start: &Duel) {
         let mut surplus = 0.0;
@@ -162,25 +202,61 @@ impl Dual {
         })
     }
 
-    /// Sums up a solution, whose gradient must be current for every row.
-    pub fn into_duel(self, task: &Task, pair: &Pair, bias: f32, stop: Stop) -> Duel {
-        let mut duel = Duel { bias: f64::from(bias), stop, ..Duel::default() };
-        for (side, team) in pair.positions.iter().enumerate() {
-            let (first_row, target) = [(0, 1.0), (self.positives, -1.0)][side];
-            let rows = task.held_out[team.clone()].iter().zip(&self.gradient[first_row..]);
-            for (offset, (&held_out, gradient)) in rows.enumerate() {
-                let is_wrong = (target - gradient + bias > 0.0) != (side == 0);
-                if is_wrong && held_out {
-                    duel.lost.push(team.start + offset);
+    /// The bias of a solution.
+    ///
+    /// With no free coefficient a whole interval is optimal, and libsvm takes its middle. A rounding
+    /// residue that passed for free would pick an end instead, so such residues are cleared first.
+    pub fn final_bias(&mut self) -> f32 {
+        let (c, hair) = (self.c, 1e-7 * self.c);
+        let is_near_bound = |value: &f64| value.abs() < hair || value.abs() > c - hair;
+        if self.coefficients.iter().all(is_near_bound) {
+            let support = self.support();
+            if support.iter().any(|term| term.1.abs() > hair) {
+                for (row, value) in support {
+                    self.set(row as usize, (value / c).round() * c);
                 }
             }
         }
-        let support = (0..).zip(&self.coefficients).filter(|(_, value)| **value != 0.0);
-        duel.support = support.map(|(row, &value)| (row, value)).collect();
-        if task.warm.is_none() {
-            duel.near = self.nearest_to_margin(bias);
+        self.bias_and_gap().0
+    }
+
+    /// Sums up a solution, whose gradient must be current for every row.
+    pub fn duel(&self, task: &Task, pair: &Pair, bias: f32, stop: Stop) -> Duel {
+        let mut doubtful = Vec::new();
+        let (first, second) = self.gradient[..self.len()].split_at(self.positives);
+        for (team, (gradient, target)) in pair.positions.iter().zip([(first, 1.0), (second, -1.0)])
+        {
+            let rows = || task.held_out[team.clone()].iter().zip(gradient);
+            let is_doubtful = |(&held_out, gradient): (&bool, &f32)| {
+                held_out & (target * (target - gradient + bias) < CLEAR_WIN)
+            };
+            // Usually there is none, which a vector loop finds out faster.
+            if rows().fold(false, |any, row| any | is_doubtful(row)) {
+                doubtful.extend(
+                    team.clone().zip(rows()).filter(|row| is_doubtful(row.1)).map(|row| row.0),
+                );
+            }
         }
-        duel
+        let near = if task.warm.is_none() { self.nearest_to_margin(bias) } else { Vec::new() };
+        Duel {
+            support: self.support(),
+            weights: Vec::new(),
+            bias: f64::from(bias),
+            near,
+            doubtful,
+            stop,
+        }
+    }
+
+    /// The rows whose coefficients are not 0, with those coefficients.
+    pub fn support(&self) -> Vec<(u32, f64)> {
+        let mut support = Vec::new();
+        for (first, values) in (0..).step_by(8).zip(self.coefficients.chunks(8)) {
+            if values.iter().fold(false, |any, &value| any | (value != 0.0)) {
+                support.extend((first..).zip(values.iter().copied()).filter(|term| term.1 != 0.0));
+            }
+        }
+        support
     }
 
     /// The training rows, those on the margin first and those farthest from it last.

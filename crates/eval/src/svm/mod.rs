@@ -1,9 +1,7 @@
-//! What the linear and the kernel SVM share: the pairs of classes, the dual problem and its solver.
+//! What the linear and the kernel SVM share: the pairs of classes and the dual problem.
 
 mod dual;
 mod pairs;
-mod smo;
 
-pub(crate) use dual::{Dual, TOLERANCE};
+pub(crate) use dual::{Dual, TOLERANCE, Violator};
 pub(crate) use pairs::{Duel, Layout, Pair, Task, vote};
-pub(crate) use smo::{Kernel, optimise};

@@ -52,8 +52,8 @@ pub(crate) struct Duel {
     pub bias: f64,
     /// The rows of the pair that are nearest the margin, nearest first. Kept for warm starts only.
     pub near: Vec<u32>,
-    /// The positions of the held-out rows that fall on the other team's side.
-    pub lost: Vec<usize>,
+    /// The positions of the held-out rows that do not fall clearly on their own team's side.
+    pub doubtful: Vec<usize>,
     pub stop: Stop,
 }
 
@@ -141,8 +141,8 @@ impl Task<'_> {
     pub fn walkover(&self, pair: &Pair) -> Option<Duel> {
         let absent = |side: &usize| !self.held_out[pair.positions[*side].clone()].contains(&false);
         let loser = (0..2).find(absent)?;
-        let lost = pair.positions[loser].clone().collect();
-        Some(Duel { bias: if loser == 0 { -1.0 } else { 1.0 }, lost, ..Duel::default() })
+        let doubtful = pair.positions[loser].clone().collect();
+        Some(Duel { bias: if loser == 0 { -1.0 } else { 1.0 }, doubtful, ..Duel::default() })
     }
 }
 

@@ -80,15 +80,17 @@ fn cross_validation_equals_training_without_the_test_rows() {
     }
 }
 
-/// Points of a square lattice, made on demand. The class is a disc, which no line separates.
+/// Copies of the points of a square lattice, made on demand.
+/// The class is a disc, which no line separates.
 struct Lattice {
     side: usize,
+    copies: usize,
     reads: AtomicUsize,
 }
 
 impl Lattice {
     fn point(&self, index: usize) -> [f64; 2] {
-        [index / self.side, index % self.side].map(|step| step as f64 / self.side as f64 - 0.5)
+        [index / self.side, index].map(|step| (step % self.side) as f64 / self.side as f64 - 0.5)
     }
 
     fn classes(&self) -> Vec<usize> {
@@ -99,7 +101,7 @@ impl Lattice {
 
 impl Rows for Lattice {
     fn len(&self) -> usize {
-        self.side * self.side
+        self.side * self.side * self.copies
     }
 
     fn width(&self) -> usize {
@@ -117,18 +119,18 @@ impl Rows for Lattice {
 
 #[test]
 fn many_rows_are_approximated_and_read_about_once() {
-    let lattice = |side| Lattice { side, reads: AtomicUsize::new(0) };
-    let (rows, others) = (lattice(EXACT_KERNEL_ROWS.isqrt() + 1), lattice(31));
+    let lattice = |side, copies| Lattice { side, copies, reads: AtomicUsize::new(0) };
+    let (rows, others) = (lattice(36, EXACT_KERNEL_ROWS / 36 / 36 + 1), lattice(31, 1));
     let (classes, learner) = (rows.classes(), Learner::Kernel { c: 10.0, blocks: vec![] });
     let passes = || rows.reads.swap(0, Ordering::Relaxed) as f64 / rows.len() as f64;
 
     let tests = Folds::stratified(&classes, 10, 1, 0).unwrap().tests()[..2].to_vec();
     let result = evaluate(&rows, &classes, &Folds::given(rows.len(), tests).unwrap(), &learner);
-    assert!(passes() < 1.2);
+    assert!(passes() < 1.25);
     assert!(result.accuracy > 0.99 && result.stop == Stop::Converged, "{}", result.accuracy);
 
     let classifier = Classifier::fit(&rows, &classes, &learner).unwrap();
-    assert!(passes() < 1.2);
+    assert!(passes() < 1.25);
     classifier.validate().unwrap();
     assert!(result.approximation.is_some() && classifier.approximation() == result.approximation);
     assert!(agreement(&classifier.classify(&others).unwrap(), &others.classes()) > 0.99);

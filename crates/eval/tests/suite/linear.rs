@@ -175,3 +175,27 @@ fn progress_is_reported_once_a_fold_and_can_cancel() {
     assert!(matches!(run(usize::MAX), (Ok(_), 1000)));
     assert!(matches!(run(3), (Err(EvalError::Cancelled), ..500)));
 }
+
+#[test]
+fn without_a_row_on_the_margin_the_bias_is_central() {
+    // With so small a C every coefficient is at its bound, and any bias near 0 is optimal.
+    for seed in 0..20 {
+        let data = clouds(&[30, 30], 3, 0.3, seed);
+        let classifier = data.fit(&Learner::Linear { c: 1e-3, solver: Solver::Fast });
+        let predictions = classifier.predict(&data.rows).unwrap();
+        assert!(predictions.iter().all(|prediction| prediction.score < 0.5));
+    }
+}
+
+#[test]
+fn degenerate_and_ill_conditioned_problems_converge() {
+    // Few distinct rows and no signal: the larger class lies on the margin as a whole.
+    let mut repeated = clouds(&[20_000, 1500], 2, 0.0, 1);
+    repeated.rows.mapv_inplace(f64::round);
+    let Data { rows, classes } = clouds(&[250, 250], 8, 0.2, 1);
+    let mixed = rows.dot(&clouds(&[8], 200, 0.0, 2).rows);
+    let correlated = Data { rows: mixed + clouds(&[500], 200, 0.0, 3).rows * 0.03, classes };
+    for data in [repeated, correlated] {
+        assert_eq!(data.evaluate(&data.folds(3), &Learner::linear()).stop, Stop::Converged);
+    }
+}

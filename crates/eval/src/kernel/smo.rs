@@ -2,80 +2,46 @@
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
-use super::Dual;
+use super::cache::Cache;
 use crate::Stop;
-use crate::matrix::Matrix;
 use crate::simd::{LANES, lines, lines_mut, load, vectorized};
+use crate::svm::{Dual, TOLERANCE};
 
 /// Stands in for the curvature between rows that coincide.
 const LEAST_CURVATURE: f32 = 1e-12;
 
-/// The kernel matrix of a [`Dual`], row by row. Its padding must be finite.
-pub(crate) trait Kernel {
-    fn diagonal(&self, row: usize) -> f32;
+/// libsvm's limit.
+const MAX_STEPS: usize = 10_000_000;
 
-    /// Makes `row` available, and keeps the row that was prepared before it.
-    fn prepare(&mut self, row: usize);
-
-    fn row(&self, row: usize) -> &[f32];
-}
-
-impl Kernel for Matrix<f32> {
-    fn diagonal(&self, row: usize) -> f32 {
-        self.row(row)[row]
-    }
-
-    #[inline(always)]
-    fn prepare(&mut self, _: usize) {}
-
-    #[inline(always)]
-    fn row(&self, row: usize) -> &[f32] {
-        Matrix::row(self, row)
-    }
-}
-
-/// Improves `dual`, two coefficients a step, until its gap is below `tolerance` or `steps` are used
-/// up. Its gradient must be current, up to a constant, and stays so.
-pub(crate) fn optimise(
-    dual: &mut Dual,
-    kernel: &mut impl Kernel,
-    tolerance: f32,
-    steps: &mut usize,
-) -> Stop {
-    let mut diagonal: Vec<f32> = (0..dual.len()).map(|row| kernel.diagonal(row)).collect();
-    diagonal.resize(dual.gradient.len(), 0.0);
-    vectorized!(simd => iterate(simd, dual, kernel, &diagonal, tolerance, steps))
+/// Solves `dual`, two coefficients a step. Its gradient must be current, and stays so.
+pub(super) fn optimise(dual: &mut Dual, kernel: &mut Cache) -> Stop {
+    vectorized!(simd => iterate(simd, dual, kernel))
 }
 
 #[inline(always)]
-fn iterate<S: Simd>(
-    simd: S,
-    dual: &mut Dual,
-    kernel: &mut impl Kernel,
-    diagonal: &[f32],
-    tolerance: f32,
-    steps: &mut usize,
-) -> Stop {
-    let mut riser = shift_gradient(simd, dual, 0.0, diagonal, diagonal);
-    loop {
+fn iterate<S: Simd>(simd: S, dual: &mut Dual, kernel: &mut Cache) -> Stop {
+    let zeros = vec![0.0; dual.gradient.len()];
+    let mut riser = shift_gradient(simd, dual, 0.0, &zeros, &zeros);
+    for _ in 0..MAX_STEPS {
         let Some((rising, highest)) = riser else { return Stop::Converged };
         kernel.prepare(rising);
-        let partner = best_partner(simd, dual, kernel.row(rising), diagonal, rising, tolerance);
-        let Some(falling) = partner else { return Stop::Converged };
-        let Some(left) = steps.checked_sub(1) else { return Stop::IterationLimit };
-        *steps = left;
+        let Some(falling) = best_partner(simd, dual, kernel.row(rising), highest) else {
+            return Stop::Converged;
+        };
         kernel.prepare(falling);
         let (rising_row, falling_row) = (kernel.row(rising), kernel.row(falling));
 
-        let curvature = diagonal[rising] + diagonal[falling] - 2.0 * rising_row[falling];
+        // The kernel's diagonal is all ones.
+        let curvature = (2.0 - 2.0 * rising_row[falling]).max(LEAST_CURVATURE);
         let (up, down) = (dual.coefficients[rising], dual.coefficients[falling]);
-        let step = f64::from((highest - dual.gradient[falling]) / curvature.max(LEAST_CURVATURE))
+        let step = f64::from((highest - dual.gradient[falling]) / curvature)
             .min(dual.bounds(rising).1 - up)
             .min(down - dual.bounds(falling).0);
         dual.set(rising, up + step);
         dual.set(falling, down - step);
         riser = shift_gradient(simd, dual, step as f32, rising_row, falling_row);
     }
+    Stop::IterationLimit
 }
 
 /// Updates the gradient for a step, and finds the row with the largest one among those that may rise.
@@ -99,29 +65,19 @@ fn shift_gradient<S: Simd>(
     best.winner()
 }
 
-/// The row that gains most by falling while `rising` rises; `None` if the gap is within `tolerance`.
+/// The row that gains most by falling while the one with the `highest` gradient and the given
+/// `kernel` values rises; `None` if the gap is within the tolerance.
 #[inline(always)]
-fn best_partner<S: Simd>(
-    simd: S,
-    dual: &Dual,
-    kernel: &[f32],
-    diagonal: &[f32],
-    rising: usize,
-    tolerance: f32,
-) -> Option<usize> {
+fn best_partner<S: Simd>(simd: S, dual: &Dual, kernel: &[f32], highest: f32) -> Option<usize> {
     let zero = f32x16::splat(simd, 0.0);
-    let (highest, own) = (zero + dual.gradient[rising], zero + diagonal[rising]);
     let (mut best, mut gap) = (Best::above(simd, 0.0), zero);
     let state = lines(&dual.gradient).iter().zip(lines(&dual.may_fall));
-    for ((gradient, mask), (kernel, diagonal)) in
-        state.zip(lines(kernel).iter().zip(lines(diagonal)))
-    {
+    for ((gradient, mask), kernel) in state.zip(lines(kernel)) {
         let slope = (highest - (load(simd, gradient) + load(simd, mask))).max(zero);
-        let curvature = load(simd, kernel).mul_add_precise(-2.0, own + load(simd, diagonal));
         gap = gap.max(slope);
-        best.offer(slope * slope / curvature.max(LEAST_CURVATURE));
+        best.offer(slope * slope / (1.0 - load(simd, kernel)).max(LEAST_CURVATURE));
     }
-    if gap.reduce_max() < tolerance { None } else { Some(best.winner()?.0) }
+    if gap.reduce_max() < TOLERANCE { None } else { Some(best.winner()?.0) }
 }
 
 /// The running maximum of a sequence of vectors, and where it first occurred.

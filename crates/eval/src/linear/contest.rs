@@ -1,0 +1,222 @@
+//! One pair of classes on its way through the rounds of [`super::working_set`].
+
+use super::active_set;
+use super::smoothing::Smoothed;
+use crate::Stop;
+use crate::cholesky::Cholesky;
+use crate::matrix::Matrix;
+use crate::rows::spread;
+use crate::simd::{add_scaled, products, vectorized};
+use crate::svm::{Dual, Duel, Pair, TOLERANCE, Task, Violator};
+
+/// A cold start takes this many rows of each team.
+const FIRST_ROWS: usize = 32;
+
+/// A warm start takes this many rows more than it expects to need.
+const SPARE_ROWS: usize = 12;
+
+/// With this many support vectors a column, smoothing is the faster way to place them.
+const CROWDED: usize = 8;
+
+/// So many rounds without a new violator mean that rounding errors keep the gap open.
+const MAX_IDLE_ROUNDS: usize = 8;
+
+/// The rows and the factors that standardise their columns.
+#[derive(Clone, Copy)]
+pub(super) struct Scaled<'a> {
+    pub values: &'a Matrix<f32>,
+    pub factors: &'a [f32],
+}
+
+pub(super) struct Contest<'a> {
+    data: Scaled<'a>,
+    pub index: usize,
+    pub pair: &'a Pair,
+    pub dual: Dual,
+    /// The working set, ascending.
+    set: Vec<u32>,
+    /// Σ βx over the stored values.
+    combination: Vec<f64>,
+    pub weights: Vec<f32>,
+    /// How precisely the next round solves the working set.
+    tolerance: f32,
+    steps_left: usize,
+    idle_rounds: usize,
+    is_smoothed: bool,
+}
+
+/// Memory that one contest hands to the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    rows: Matrix<f32>,
+    factor: Cholesky,
+}
+
+impl<'a> Contest<'a> {
+    pub fn new(data: Scaled<'a>, task: &Task<'a>, index: usize) -> Self {
+        let pair = &task.layout.pairs[index];
+        let mut contest = Self {
+            data,
+            index,
+            pair,
+            dual: Dual::new(task, pair),
+            set: Vec::new(),
+            combination: vec![0.0; data.values.stride()],
+            weights: vec![0.0; data.values.stride()],
+            tolerance: TOLERANCE / 2.0,
+            // Hard problems take about ten steps a row.
+            steps_left: 10_000 + 100 * pair.len(),
+            idle_rounds: 0,
+            is_smoothed: false,
+        };
+        match task.warm {
+            Some(duels) => contest.start_from(&duels[index]),
+            None => {
+                let rows = contest.training_rows();
+                let teams =
+                    rows.split_at(rows.partition_point(|&row| pair.target(row as usize) > 0.0));
+                contest.set = [spread(teams.0, FIRST_ROWS), spread(teams.1, FIRST_ROWS)].concat();
+            }
+        }
+        contest
+    }
+
+    fn training_rows(&self) -> Vec<u32> {
+        (0..self.pair.len() as u32).filter(|&row| self.dual.trains(row as usize)).collect()
+    }
+
+    fn start_from(&mut self, start: &Duel) {
+        let (free, bounded) = self.count_support(&start.support);
+        if free + bounded > CROWDED * self.weights.len() {
+            // The band must cover how far the margin moves, which falls with the root of the rows.
+            let width = (free as f64 / (free + bounded) as f64).sqrt();
+            return self.smooth(&start.weights, start.bias, width.max(1e-3));
+        }
+        self.dual.start_from(start);
+        // The missing pull of bounded rows is random, so it grows with the root of their number.
+        let band = (2 * bounded).min((20 * bounded * (free + 1)).isqrt());
+        self.begin(&start.near, 2 * free + band + SPARE_ROWS);
+    }
+
+    /// How many support vectors are on the margin, and how many at their bound.
+    fn count_support(&self, support: &[(u32, f64)]) -> (usize, usize) {
+        let free = support.iter().filter(|term| term.1.abs() < self.dual.c).count();
+        (free, support.len() - free)
+    }
+
+    /// Starts afresh from the smoothed problem's solution, which is sought from the given one.
+    fn smooth(&mut self, weights: &[f32], bias: f64, width: f64) {
+        let training = self.training_rows();
+        let positives = training.partition_point(|&row| self.pair.target(row as usize) > 0.0);
+        let rows = training.iter().map(|&row| self.row(row)).collect();
+        let mut problem =
+            Smoothed::new(rows, positives, self.data.factors, self.dual.c, (weights, bias));
+        let enough = 2 * weights.len();
+        problem.solve(width, enough);
+
+        let mut distances = Vec::with_capacity(training.len());
+        for (index, &row) in training.iter().enumerate() {
+            self.dual.set(row as usize, problem.coefficients[index]);
+            distances.push(Violator { row, amount: -problem.residuals[index].abs() as f32 });
+        }
+        let near: Vec<u32> = Dual::worst(distances, 4 * enough).collect();
+        self.dual.remove_surplus(self.dual.coefficients.iter().sum(), &near);
+        self.begin(&near, near.len());
+        (self.is_smoothed, self.tolerance) = (true, TOLERANCE / 2.0);
+    }
+
+    /// Takes over the coefficients, with the first `size` training rows of `near` as working set.
+    fn begin(&mut self, near: &[u32], size: usize) {
+        let near = near.iter().filter(|&&row| self.dual.trains(row as usize));
+        self.set = near.take(size).copied().collect();
+        self.set.sort_unstable();
+        self.combination.fill(0.0);
+        for (row, coefficient) in self.dual.support() {
+            self.shift(row, coefficient);
+        }
+        self.update_weights();
+    }
+
+    fn row(&self, row: u32) -> &'a [f32] {
+        self.data.values.row(self.pair.position(row as usize))
+    }
+
+    fn shift(&mut self, row: u32, change: f64) {
+        let values = self.row(row);
+        add_scaled(&mut self.combination, change, values);
+    }
+
+    fn update_weights(&mut self) {
+        let columns = self.weights.iter_mut().zip(self.combination.iter().zip(self.data.factors));
+        vectorized!(_ => for (weight, (sum, &factor)) in columns {
+            *weight = (sum * f64::from(factor) * f64::from(factor)) as f32;
+        });
+    }
+
+    /// Solves the problem on the working set.
+    pub fn improve(&mut self, scratch: &mut Scratch) {
+        let rows: Vec<&[f32]> = self.set.iter().map(|&row| self.row(row)).collect();
+        let mut part = self.dual.restricted(&self.set);
+        products(&[&self.weights], &rows, &mut part.gradient, 0);
+        for (gradient, &row) in part.gradient.iter_mut().zip(&self.set) {
+            *gradient = self.pair.target(row as usize) - *gradient;
+        }
+
+        // Measuring from one of the rows keeps the products small, and so their rounding errors.
+        let (scaled, centre) = (&mut scratch.rows, rows[rows.len() / 2]);
+        scaled.reshape(rows.len(), self.weights.len());
+        vectorized!(_ => for (index, row) in rows.iter().enumerate() {
+            let columns = row.iter().zip(centre).zip(self.data.factors);
+            for (out, ((value, centre), factor)) in scaled.row_mut(index).iter_mut().zip(columns) {
+                *out = (value - centre) * factor;
+            }
+        });
+        let steps = &mut self.steps_left;
+        active_set::optimise(&mut part, scaled, &mut scratch.factor, self.tolerance, steps);
+
+        for (index, &coefficient) in part.coefficients.iter().enumerate() {
+            let row = self.set[index];
+            let change = coefficient - self.dual.coefficients[row as usize];
+            if change != 0.0 {
+                self.shift(row, change);
+                self.dual.set(row as usize, coefficient);
+            }
+        }
+        self.update_weights();
+    }
+
+    /// With the gradient current for all rows: the solution, or else a larger working set.
+    pub fn judge(&mut self, task: &Task) -> Option<Duel> {
+        let (bias, gap) = self.dual.bias_and_gap();
+        let stop = if gap < TOLERANCE {
+            Stop::Converged
+        } else if self.steps_left == 0 || self.idle_rounds == MAX_IDLE_ROUNDS {
+            Stop::IterationLimit
+        } else {
+            self.enlist(bias);
+            return None;
+        };
+        let bias = self.dual.final_bias();
+        let duel = self.dual.duel(task, self.pair, bias, stop);
+        Some(Duel { weights: std::mem::take(&mut self.weights), ..duel })
+    }
+
+    /// Adds the rows that violate the optimality conditions most, and some that nearly do.
+    fn enlist(&mut self, bias: f32) {
+        let mut outsiders = self.dual.violators(bias, -0.1);
+        outsiders.retain(|outsider| self.set.binary_search(&outsider.row).is_err());
+        let violators = outsiders.iter().filter(|outsider| outsider.amount > 0.0).count();
+        if violators > CROWDED * self.weights.len() && !self.is_smoothed {
+            let (free, bounded) = self.count_support(&self.dual.support());
+            if bounded > free {
+                return self.smooth(&self.weights.clone(), f64::from(bias), 2.0);
+            }
+        }
+        let count = (2 * violators + 4).min(self.set.len().max(2 * FIRST_ROWS));
+        self.idle_rounds += usize::from(violators == 0);
+        // While violators must wait, the working set's solution is a passing one.
+        self.tolerance = if violators > count { 0.1 } else { TOLERANCE / 2.0 };
+        self.set.extend(Dual::worst(outsiders, count));
+        self.set.sort_unstable();
+    }
+}
