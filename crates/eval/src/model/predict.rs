@@ -7,8 +7,12 @@ use super::Classifier;
 use crate::error::expect_count;
 use crate::kernel::kernel_values;
 use crate::rows::{BATCH, read, try_each};
+use crate::simd::{LANES, vectorized};
 use crate::svm::vote;
 use crate::{EvalError, Learner, Rows};
+
+/// One value for each of several rows, which are classified together.
+type Lanes = [f64; LANES];
 
 /// What a [`Classifier`] makes of one row.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -67,24 +71,20 @@ impl Classifier {
                 let all: Vec<usize> = (0..out.len()).collect();
                 references.distances(&space.encode(values.clone()), &all)
             });
-            let (mut inputs, mut kernel) = (Vec::new(), Vec::new());
-            for (index, (row, out)) in values.zip(out).enumerate() {
-                let distances = distances.as_ref().map(|distances| distances.row(index));
-                match distances {
-                    Some(distances) if !is_linear => {
-                        kernel.resize(distances.len(), 0.0);
-                        kernel_values(
-                            [(distances, 1.0)].into_iter(),
-                            references.len(),
-                            &mut kernel,
-                        );
-                        inputs.clear();
-                        inputs.extend(kernel.iter().map(|&value| f64::from(value)));
-                    }
-                    _ => space.place(row, &(0..row.len()), &mut inputs),
+            let kernel_distances = distances.as_ref().filter(|_| !is_linear);
+            let values: Vec<&[f64]> = values.collect();
+            for (first, out) in (0..).step_by(LANES).zip(out.chunks_mut(LANES)) {
+                let group = first..first + out.len();
+                let decisions = self.decisions(&match kernel_distances {
+                    Some(distances) => kernel_inputs(&distances.select(group)),
+                    None => self.linear_inputs(&values[group]),
+                });
+                for (lane, out) in out.iter_mut().enumerate() {
+                    *out = self.elect(decisions.iter().map(|lanes| lanes[lane]));
                 }
-                *out = self.decide(&inputs);
-                if let Some(distances) = distances.filter(|_| explain) {
+            }
+            if let Some(distances) = distances.filter(|_| explain) {
+                for (out, distances) in out.iter_mut().zip(distances.rows()) {
                     out.neighbors = references.nearest(distances);
                     out.novel = out.neighbors[0].distance > references.threshold;
                 }
@@ -94,11 +94,32 @@ impl Classifier {
         Ok(predictions)
     }
 
-    fn decide(&self, inputs: &[f64]) -> Prediction {
+    fn linear_inputs(&self, rows: &[&[f64]]) -> Vec<Lanes> {
+        let (mut inputs, mut placed) = (vec![[0.0; LANES]; self.width()], Vec::new());
+        for (lane, row) in rows.iter().enumerate() {
+            self.0.space.place(row, &(0..row.len()), &mut placed);
+            inputs.iter_mut().zip(&placed).for_each(|(lanes, &value)| lanes[lane] = value);
+        }
+        inputs
+    }
+
+    /// Each boundary's decision values.
+    fn decisions(&self, inputs: &[Lanes]) -> Vec<Lanes> {
         let decisions = self.0.boundaries.iter().map(|boundary| {
-            let terms = boundary.terms.iter();
-            terms.fold(boundary.bias, |sum, &(input, weight)| sum + weight * inputs[input as usize])
+            vectorized!(_ => {
+                let mut sums = [boundary.bias; LANES];
+                for &(input, weight) in &boundary.terms {
+                    for (sum, value) in sums.iter_mut().zip(inputs[input as usize]) {
+                        *sum += weight * value;
+                    }
+                }
+                sums
+            })
         });
+        decisions.collect()
+    }
+
+    fn elect(&self, decisions: impl Iterator<Item = f64>) -> Prediction {
         let (winner, worst) = vote(self.0.classes.len(), decisions);
         let mut scores = vec![f64::NEG_INFINITY; self.class_count()];
         for (&class, &score) in self.0.classes.iter().zip(&worst) {
@@ -107,4 +128,15 @@ impl Classifier {
         let (class, score) = (self.0.classes[winner], worst[winner]);
         Prediction { class, score, scores, ..Prediction::default() }
     }
+}
+
+/// The kernel values for some rows' distances to the references.
+fn kernel_inputs(distances: &[&[f32]]) -> Vec<Lanes> {
+    let count = distances[0].len();
+    let (mut inputs, mut kernel) = (vec![[0.0; LANES]; count], vec![0.0; count]);
+    for (lane, &distances) in distances.iter().enumerate() {
+        kernel_values([(distances, 1.0)].into_iter(), count, &mut kernel);
+        inputs.iter_mut().zip(&kernel).for_each(|(lanes, &value)| lanes[lane] = f64::from(value));
+    }
+    inputs
 }
