@@ -96,25 +96,25 @@ impl ByDegree {
 /// Calls `$function::<.., DEGREE>` with `$degree` as a constant if it is at most 16, so that its
 /// loops unroll, and evaluates `$otherwise` if not.
 macro_rules! unroll_by_degree {
-    ($degree:expr, $function:ident $(::<$generic:ty>)? ($($arguments:tt)*), $otherwise:expr) => {
+    ($degree:expr, $function:ident ::<$generic:ty> ($($arguments:tt)*), $otherwise:expr) => {
         match $degree {
-            0 => $function::<$($generic,)? 0>($($arguments)*),
-            1 => $function::<$($generic,)? 1>($($arguments)*),
-            2 => $function::<$($generic,)? 2>($($arguments)*),
-            3 => $function::<$($generic,)? 3>($($arguments)*),
-            4 => $function::<$($generic,)? 4>($($arguments)*),
-            5 => $function::<$($generic,)? 5>($($arguments)*),
-            6 => $function::<$($generic,)? 6>($($arguments)*),
-            7 => $function::<$($generic,)? 7>($($arguments)*),
-            8 => $function::<$($generic,)? 8>($($arguments)*),
-            9 => $function::<$($generic,)? 9>($($arguments)*),
-            10 => $function::<$($generic,)? 10>($($arguments)*),
-            11 => $function::<$($generic,)? 11>($($arguments)*),
-            12 => $function::<$($generic,)? 12>($($arguments)*),
-            13 => $function::<$($generic,)? 13>($($arguments)*),
-            14 => $function::<$($generic,)? 14>($($arguments)*),
-            15 => $function::<$($generic,)? 15>($($arguments)*),
-            16 => $function::<$($generic,)? 16>($($arguments)*),
+            0 => $function::<$generic, 0>($($arguments)*),
+            1 => $function::<$generic, 1>($($arguments)*),
+            2 => $function::<$generic, 2>($($arguments)*),
+            3 => $function::<$generic, 3>($($arguments)*),
+            4 => $function::<$generic, 4>($($arguments)*),
+            5 => $function::<$generic, 5>($($arguments)*),
+            6 => $function::<$generic, 6>($($arguments)*),
+            7 => $function::<$generic, 7>($($arguments)*),
+            8 => $function::<$generic, 8>($($arguments)*),
+            9 => $function::<$generic, 9>($($arguments)*),
+            10 => $function::<$generic, 10>($($arguments)*),
+            11 => $function::<$generic, 11>($($arguments)*),
+            12 => $function::<$generic, 12>($($arguments)*),
+            13 => $function::<$generic, 13>($($arguments)*),
+            14 => $function::<$generic, 14>($($arguments)*),
+            15 => $function::<$generic, 15>($($arguments)*),
+            16 => $function::<$generic, 16>($($arguments)*),
             _ => $otherwise,
         }
     };

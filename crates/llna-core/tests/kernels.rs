@@ -137,7 +137,7 @@ fn long_runs_and_the_empty_graph() {
 #[test]
 fn large_networks_at_any_thread_count() {
     let rule = "B01678/S0457".parse().unwrap();
-    for (nodes, threads) in [(20_000, 1), (70_000, 1), (70_000, 3)] {
+    for (nodes, threads) in [(20_000, 1), (70_000, 3), (270_000, 1), (270_000, 3)] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let (graph, schedule) = (network(nodes, 6, 5, 2), Schedule::new(8, 2).unwrap());
         pool.install(|| assert_one_rule_kernels(&graph, rule, schedule));

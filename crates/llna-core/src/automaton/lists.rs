@@ -1,4 +1,4 @@
-//! The one-rule kernel on neighbour lists and a byte a node: any CPU, any size, many threads.
+//! The one-rule kernel on neighbour lists: any CPU, any size, many threads.
 
 use std::ops::Range;
 
@@ -6,11 +6,44 @@ use rayon::prelude::*;
 
 use super::Run;
 use crate::by_degree::{DegreeClass, unroll_by_degree};
+use crate::simd::prefetch;
 
 /// Nodes plus list entries in one piece of work.
 const PIECE_WORK: usize = 1 << 15;
 /// With less work than this in a step, waking threads costs more than it saves.
 const THREADED_WORK: usize = 1 << 18;
+
+/// From this many nodes on, neighbours are read from a bit each: more work than from a byte each,
+/// but it stays in the cache.
+const PACKED_NODES: usize = 1 << 18;
+
+/// How many list entries ahead memory is asked for.
+const PREFETCH_DISTANCE: usize = 1024;
+
+/// The states, as neighbours read them.
+trait States: Sync {
+    const LISTS_EXCEED_CACHE: bool;
+
+    fn of(&self, position: u32) -> usize;
+}
+
+impl States for [u8] {
+    const LISTS_EXCEED_CACHE: bool = false;
+
+    #[inline(always)]
+    fn of(&self, position: u32) -> usize {
+        self[position as usize].into()
+    }
+}
+
+impl States for [u64] {
+    const LISTS_EXCEED_CACHE: bool = true;
+
+    #[inline(always)]
+    fn of(&self, position: u32) -> usize {
+        (self[position as usize / 64] >> (position % 64) & 1) as usize
+    }
+}
 
 /// Some nodes of one degree, with a census of their own so that threads share nothing.
 struct Piece<'a> {
@@ -38,7 +71,7 @@ pub(super) fn evolve(neighbors: &[u32], mut run: Run<'_, '_>) -> Vec<u64> {
 
     let mut now: Vec<u8> = nodes.iter().map(|&node| run.start[node as usize].into()).collect();
     now.resize(nodes.len().next_multiple_of(64), 0);
-    let mut next = now.clone();
+    let (mut next, mut packed) = (now.clone(), Vec::new());
     for step in 0..run.schedule.steps() {
         if step == run.schedule.transient() {
             pieces.iter_mut().for_each(|piece| piece.counts.fill([0; 2]));
@@ -46,24 +79,11 @@ pub(super) fn evolve(neighbors: &[u32], mut run: Run<'_, '_>) -> Vec<u64> {
         if let Some(recorder) = run.recorder.as_mut().filter(|_| step >= run.schedule.transient()) {
             recorder.push(now.as_chunks().0.iter().map(pack));
         }
-        let mut rest = &mut next[..];
-        let work = pieces.iter_mut().map(|piece| {
-            let own;
-            (own, rest) = std::mem::take(&mut rest).split_at_mut(piece.positions.len());
-            (piece, own)
-        });
-        let advance = |(piece, next): (&mut Piece<'_>, &mut [u8])| {
-            let degree = piece.class.degree as usize;
-            unroll_by_degree!(
-                degree,
-                advance_unrolled(piece, &now, next),
-                advance(degree, piece, &now, next)
-            );
-        };
-        if threaded {
-            work.collect::<Vec<_>>().into_par_iter().with_max_len(1).for_each(advance);
+        if nodes.len() >= PACKED_NODES {
+            now.as_chunks().0.par_iter().with_min_len(1024).map(pack).collect_into_vec(&mut packed);
+            advance_all(&mut pieces, &packed[..], &now, &mut next, threaded);
         } else {
-            work.for_each(advance);
+            advance_all(&mut pieces, &now[..], &now, &mut next, threaded);
         }
         std::mem::swap(&mut now, &mut next);
     }
@@ -77,20 +97,62 @@ pub(super) fn evolve(neighbors: &[u32], mut run: Run<'_, '_>) -> Vec<u64> {
     counts
 }
 
+fn advance_all<S: States + ?Sized>(
+    pieces: &mut [Piece<'_>],
+    states: &S,
+    now: &[u8],
+    mut next: &mut [u8],
+    threaded: bool,
+) {
+    let work = pieces.iter_mut().map(|piece| {
+        let own;
+        (own, next) = std::mem::take(&mut next).split_at_mut(piece.positions.len());
+        (piece, own)
+    });
+    let advance = |(piece, next): (&mut Piece<'_>, &mut [u8])| {
+        let degree = piece.class.degree as usize;
+        unroll_by_degree!(
+            degree,
+            advance_unrolled::<S>(piece, states, now, next),
+            advance(degree, piece, states, now, next)
+        );
+    };
+    if threaded {
+        work.collect::<Vec<_>>().into_par_iter().with_max_len(4).for_each(advance);
+    } else {
+        work.for_each(advance);
+    }
+}
+
 #[inline(never)]
-fn advance_unrolled<const DEGREE: usize>(piece: &mut Piece<'_>, now: &[u8], next: &mut [u8]) {
-    advance(DEGREE, piece, now, next);
+fn advance_unrolled<S: States + ?Sized, const DEGREE: usize>(
+    piece: &mut Piece<'_>,
+    states: &S,
+    now: &[u8],
+    next: &mut [u8],
+) {
+    advance(DEGREE, piece, states, now, next);
 }
 
 #[inline(always)]
-fn advance(degree: usize, piece: &mut Piece<'_>, now: &[u8], next: &mut [u8]) {
+fn advance<S: States + ?Sized>(
+    degree: usize,
+    piece: &mut Piece<'_>,
+    states: &S,
+    now: &[u8],
+    next: &mut [u8],
+) {
     let slots = 2 * (degree + 1);
     let (counts, transitions) = (&mut piece.counts[..slots], &piece.transitions[..slots]);
     let mut lists = piece.neighbors;
     for (index, (next, &state)) in next.iter_mut().zip(&now[piece.positions.clone()]).enumerate() {
+        if S::LISTS_EXCEED_CACHE {
+            // Among the scattered reads, the CPU loses track of this stream.
+            prefetch(lists.as_ptr().wrapping_add(PREFETCH_DISTANCE));
+        }
         let neighbors;
         (neighbors, lists) = lists.split_at(degree);
-        let alive: usize = neighbors.iter().map(|&other| usize::from(now[other as usize])).sum();
+        let alive: usize = neighbors.iter().map(|&other| states.of(other)).sum();
         let slot = 2 * alive + usize::from(state);
         counts[slot][index % 2] += 1;
         *next = transitions[slot];

@@ -81,7 +81,7 @@ impl<V: Bits> Workspace<V> {
             counters.push(Counters::new(2 * plan.cuts(), batches(hubs)));
         }
         let max_degree = classes.last().map_or(0, |class| class.degree as usize);
-        let thresholds = plan.map_or(0, HistogramPlan::cuts).max(MAX_UNROLLED.min(max_degree) + 1);
+        let thresholds = plan.map_or(0, HistogramPlan::cuts).max(MAX_UNROLLED.min(max_degree));
         let reached = vec![[V::zero(); BATCH]; thresholds];
         Self { reached, scratch: HubScratch::new(max_degree), counters }
     }
@@ -110,7 +110,7 @@ impl<V: Bits> Workspace<V> {
                         unreachable!("checked above")
                     );
                     if plan.is_some() {
-                        count(own, &reached[..=degree], &mut counters[index]);
+                        count(own, true, &mut reached[..degree], &mut counters[index]);
                     }
                 }
                 continue;
@@ -127,7 +127,7 @@ impl<V: Bits> Workspace<V> {
                 }
                 waiting_hubs += 1;
                 if waiting_hubs == BATCH || position + 1 == now.len() {
-                    count(&now[position + 1 - waiting_hubs..=position], reached, counters);
+                    count(&now[position + 1 - waiting_hubs..=position], false, reached, counters);
                     waiting_hubs = 0;
                 }
             }
@@ -139,45 +139,89 @@ impl<V: Bits> Workspace<V> {
     fn read(&self, tally: &mut Tally<'_>, part: usize) {
         let Some((shared, low_degrees)) = self.counters.split_last() else { return };
         let plan = tally.plan;
-        let cells = plan.schedule().rows() * plan.ensemble().nodes().len();
+        let rows = plan.schedule().rows();
+        let cells = rows * plan.ensemble().nodes().len();
         let (mut sum, mut digits) = (Vec::new(), Vec::new());
         let lanes = 8 * size_of::<V>();
         for (cut, by_state) in tally.reached.iter_mut().enumerate() {
-            for (state, reached) in by_state.iter_mut().enumerate() {
-                shared.read(2 * cut + state, &mut sum);
+            for (counter, reached) in by_state.iter_mut().enumerate() {
+                shared.read(2 * cut + counter, &mut sum);
                 sum.resize(bit_width(cells), V::zero());
                 for (counters, table) in low_degrees.iter().zip(plan.degrees()) {
                     let threshold = table.cut_thresholds[cut];
                     if threshold <= table.degree {
-                        counters.read(2 * threshold as usize + state, &mut digits);
+                        counters.read(2 * threshold as usize + counter, &mut digits);
                         add_numbers(&mut sum, &digits);
                     }
                 }
                 spell_out(&sum, &mut reached[part * lanes..][..lanes]);
             }
+            let low_tables = plan.degrees().take(low_degrees.len());
+            let from_zero = low_tables.filter(|table| table.cut_thresholds[cut] == 0);
+            let uncounted =
+                from_zero.map(|table| table.positions.len() * rows).sum::<usize>() as u32;
+            // The first counts were of all cells, and become those of the dead ones.
+            let [dead, alive] = by_state;
+            for lane in part * lanes..(part + 1) * lanes {
+                dead[lane] = dead[lane] + uncounted - alive[lane];
+            }
         }
     }
 }
 
-/// Adds a batch of nodes to the dead and the alive counter of each threshold.
+/// Adds a batch of nodes to each threshold's two counters: of all cells that reach it, and of the
+/// alive ones. With `from_zero`, `reached` leaves out a first threshold that all reach, whose first
+/// counter stays empty.
 #[inline(always)]
-fn count<V: Bits>(states: &[V], reached: &[[V; BATCH]], counters: &mut Counters<V>) {
-    // Places past the batch's end are neither dead nor alive.
-    let (mut dead, mut alive) = ([V::zero(); BATCH], [V::zero(); BATCH]);
-    for node in 0..BATCH {
-        if let Some(&state) = states.get(node) {
-            (dead[node], alive[node]) = (V::ones().without(state), state);
-        }
+fn count<V: Bits>(
+    states: &[V],
+    from_zero: bool,
+    reached: &mut [[V; BATCH]],
+    counters: &mut Counters<V>,
+) {
+    let mut padded = [V::zero(); BATCH];
+    if let Ok(whole) = states.try_into() {
+        // A whole batch gets code of its own, without the tests for a short one.
+        return count_padded(whole, BATCH, from_zero, reached, counters);
     }
-    for (state, in_state) in [dead, alive].iter().enumerate() {
-        for (threshold, reached) in reached.iter().enumerate() {
-            counters.add(
-                2 * threshold + state,
-                states.len(),
-                #[inline(always)]
-                |node| reached[node].and(in_state[node]),
-            );
-        }
+    for (node, padded) in padded.iter_mut().enumerate() {
+        *padded = states.get(node).copied().unwrap_or(V::zero());
+    }
+    for node in states.len()..states.len().next_multiple_of(4) {
+        reached.iter_mut().for_each(|reached| reached[node % BATCH] = V::zero());
+    }
+    count_padded(&padded, states.len(), from_zero, reached, counters);
+}
+
+#[inline(always)]
+fn count_padded<V: Bits>(
+    states: &[V; BATCH],
+    len: usize,
+    from_zero: bool,
+    reached: &[[V; BATCH]],
+    counters: &mut Counters<V>,
+) {
+    if from_zero {
+        counters.add(
+            1,
+            len,
+            #[inline(always)]
+            |node| states[node],
+        );
+    }
+    for (threshold, reached) in (usize::from(from_zero)..).zip(reached) {
+        counters.add(
+            2 * threshold,
+            len,
+            #[inline(always)]
+            |node| reached[node],
+        );
+        counters.add(
+            2 * threshold + 1,
+            len,
+            #[inline(always)]
+            |node| reached[node].and(states[node]),
+        );
     }
     counters.next_batch();
 }

@@ -9,6 +9,7 @@ use crate::rule::ninth;
 use crate::simd::{BATCH, Bits, add_batch, add_numbers, bit_width};
 
 /// The rules of one vector's lanes, for dead and alive nodes.
+#[derive(Clone, Copy)]
 pub(super) struct LaneRules<V> {
     next_states: [[V; 9]; 2],
 }
@@ -68,17 +69,33 @@ fn reduce<V: Bits>(bits: &mut [V], count: usize) -> V {
     digit
 }
 
-/// Advances up to [`BATCH`] nodes of a low degree, whose states are `own`.
+/// Advances up to [`BATCH`] nodes of a low degree, whose states are `own`. Fills `reached` for the
+/// thresholds 1 to `DEGREE`.
 #[inline(always)]
 pub(super) fn advance_low<V: Bits, const DEGREE: usize>(
     rule: &LaneRules<V>,
+    neighbors: &[u32],
+    now: &[V],
+    own: &[V],
+    next: &mut [V],
+    reached: &mut [[V; BATCH]],
+) {
+    V::apart(
+        #[inline(always)]
+        move || advance_unrolled::<V, DEGREE>(*rule, neighbors, now, own, next, reached),
+    );
+}
+
+#[inline(always)]
+fn advance_unrolled<V: Bits, const DEGREE: usize>(
+    rule: LaneRules<V>,
     mut neighbors: &[u32],
     now: &[V],
     own: &[V],
     next: &mut [V],
     reached: &mut [[V; BATCH]],
 ) {
-    let reached = &mut reached[..=DEGREE];
+    let reached = &mut reached[..DEGREE];
     for (node, (&state, next)) in (0..BATCH).zip(own.iter().zip(next)) {
         let Some((list, rest)) = neighbors.split_first_chunk::<DEGREE>() else { break };
         neighbors = rest;
@@ -94,8 +111,7 @@ pub(super) fn advance_low<V: Bits, const DEGREE: usize>(
             reduce(&mut bits, DEGREE / 16),
         ];
         let mut outcome = rule.in_lowest_ninth();
-        reached[0][node] = V::ones();
-        for (alive, reached) in reached.iter_mut().enumerate().skip(1) {
+        for (alive, reached) in (1usize..).zip(reached.iter_mut()) {
             let mut lanes = V::ones();
             for (place, &digit) in digits.iter().enumerate() {
                 lanes = if alive >> place & 1 == 1 { lanes.and(digit) } else { lanes.or(digit) };

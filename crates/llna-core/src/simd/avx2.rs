@@ -17,6 +17,12 @@ pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run_bytes::<Avx2>()
 }
 
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+#[inline(never)]
+fn apart(work: impl FnOnce()) {
+    work();
+}
+
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 struct Avx2(__m256i);
@@ -37,6 +43,7 @@ impl Bits for Avx2 {
         fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }
         fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) }
         fn without(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
+        fn apart(work: impl FnOnce()) -> () { apart(work) }
         fn ones() -> Self { Self(_mm256_set1_epi8(-1)) }
     }
 }

@@ -17,6 +17,12 @@ pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run_bytes::<Avx512>()
 }
 
+#[target_feature(enable = "avx512bw,avx512vbmi,avx512vpopcntdq,bmi1,bmi2,popcnt")]
+#[inline(never)]
+fn apart(work: impl FnOnce()) {
+    work();
+}
+
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 struct Avx512(__m512i);
@@ -27,6 +33,7 @@ impl Bits for Avx512 {
         fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }
         fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
         fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
+        fn apart(work: impl FnOnce()) -> () { apart(work) }
         fn ones() -> Self { Self(_mm512_set1_epi8(-1)) }
         fn full_add(self, a: Self, b: Self) -> (Self, Self) {
             // The carry is `a` where `a` and `b` agree, and the sum's opposite elsewhere. Taking

@@ -25,6 +25,9 @@ pub(crate) trait Bits: Pod {
     fn without(self, other: Self) -> Self;
     fn ones() -> Self;
 
+    /// Runs `work` in a function of its own, where a hot loop has all the registers to itself.
+    fn apart(work: impl FnOnce());
+
     #[inline(always)]
     fn zero() -> Self {
         Self::zeroed()
@@ -132,6 +135,19 @@ impl CpuPath {
             Backend::Portable => kernel.run_bits::<portable::Portable>(),
         }
     }
+}
+
+/// Asks for the memory at `address` to be brought into the cache. Any address will do.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has this instruction, and it never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
 }
 
 /// Defines methods whose bodies are intrinsics of the back end that they belong to.

@@ -29,6 +29,11 @@ impl Bits for Portable {
         Self(self.0 & !other.0)
     }
 
+    #[inline(never)]
+    fn apart(work: impl FnOnce()) {
+        work();
+    }
+
     #[inline(always)]
     fn ones() -> Self {
         Self(!u64x2::splat(0))
