@@ -107,6 +107,15 @@ impl Folds {
         Ok(Self { samples, per_repeat: tests.len(), tests })
     }
 
+    /// As [`Folds::given`], for several repeats with equally many test parts.
+    pub fn given_repeats(samples: usize, repeats: Vec<Vec<Vec<usize>>>) -> Result<Self, EvalError> {
+        let per_repeat = repeats.first().map_or(0, Vec::len);
+        for tests in &repeats {
+            expect_count("splits in each repeat", per_repeat, tests.len())?;
+        }
+        Ok(Self { per_repeat, ..Self::given(samples, repeats.concat())? })
+    }
+
     /// Has `deal` share out the samples once a repeat.
     fn dealt(
         samples: usize,

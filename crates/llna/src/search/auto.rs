@@ -42,7 +42,7 @@ pub(crate) fn redraw_within_halves(
             repeats[repeat].push(pick(&members, test));
         }
     }
-    Ok(Folds::given(classes.len(), repeats.concat())?)
+    Ok(Folds::given_repeats(classes.len(), repeats)?)
 }
 
 /// Cross-validates each of `descriptors`, which share one evolution, with a rule of its own.
