@@ -1,6 +1,91 @@
-//! tmp
+//! `cargo xtask bench`. Every figure is a ratio of two times taken in the same run.
+
+mod commands;
+mod kernels;
+mod peers;
+mod scaling;
+mod timing;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use llna::Graph;
+use llna_cli::print;
+use netgen::{Generator, Model};
+
+use crate::markdown::table;
+
 #[derive(clap::Args)]
-pub struct Args {}
-pub fn run(_: &Args, _: &std::path::Path) -> anyhow::Result<()> {
+pub struct Args {
+    /// What to measure [default: evolution, describe, large and search]
+    #[arg(value_delimiter = ',')]
+    suites: Vec<Suite>,
+    /// search and gpu: time these datasets instead of generated ones
+    #[arg(long, value_name = "PATH")]
+    dataset: Vec<PathBuf>,
+    /// peers: a Python that has scikit-learn, igraph and GraKeL
+    #[arg(long, default_value = "python3")]
+    python: PathBuf,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Suite {
+    /// One rule with its census, on each CPU path
+    Evolution,
+    /// From a graph in memory to each method's vector
+    Describe,
+    /// One network of a million nodes, on one and two threads
+    Large,
+    /// The whole `llna search` command, over all rules
+    Search,
+    /// Each method and generator, on inputs ten and a hundred times as large
+    Scaling,
+    /// Against scikit-learn, igraph and GraKeL
+    Peers,
+    /// The whole `llna search --device gpu` command
+    Gpu,
+}
+
+pub fn run(args: &Args, datasets: &Path) -> Result<()> {
+    let default = [Suite::Evolution, Suite::Describe, Suite::Large, Suite::Search];
+    let scratch = tempfile::tempdir()?;
+    let scratch = scratch.path();
+    print(format_args!("On {}; one thread unless stated.\n", crate::hardware()))?;
+    for suite in if args.suites.is_empty() { &default[..] } else { &args.suites } {
+        let yardstick = || timing::Yardstick::build(scratch);
+        timing::on_threads(1, || match suite {
+            Suite::Evolution => kernels::evolution(&yardstick()?),
+            Suite::Describe => kernels::describe(&yardstick()?),
+            Suite::Large => kernels::large(&yardstick()?),
+            Suite::Search => commands::search(&yardstick()?, &args.dataset, scratch),
+            Suite::Scaling => scaling::run(),
+            Suite::Peers => peers::run(&args.python, datasets, scratch),
+            Suite::Gpu => commands::gpu(&args.dataset, scratch),
+        })?;
+    }
     Ok(())
+}
+
+fn show(title: &str, header: &[impl AsRef<str>], rows: &[Vec<String>]) -> Result<()> {
+    print(format_args!("{title}\n\n{}", table(header, rows)))
+}
+
+fn ratio(slower: f64, faster: f64) -> String {
+    format!("{:.1}×", slower / faster)
+}
+
+/// Seconds, to about three digits in a fitting unit.
+fn duration(seconds: f64) -> String {
+    match seconds {
+        ..1e-3 => format!("{:.0} µs", seconds * 1e6),
+        ..0.01 => format!("{:.1} ms", seconds * 1e3),
+        ..1.0 => format!("{:.0} ms", seconds * 1e3),
+        _ => format!("{seconds:.1} s"),
+    }
+}
+
+const MODELS: [&str; 4] = ["er", "ws", "ba", "geo"];
+
+fn network(model: &str, nodes: usize, mean_degree: usize, seed: u64) -> Result<Graph> {
+    Ok(Generator::new(model.parse::<Model>()?, nodes, mean_degree as f64)?.generate(seed))
 }

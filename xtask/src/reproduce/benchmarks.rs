@@ -32,7 +32,20 @@ const COLUMNS: [(&str, &str); 4] = [
 /// The mean and the standard deviation over the seeds, for each of [`COLUMNS`] that applies.
 type Figures = [Option<(f64, f64)>; 4];
 
-pub fn run(lab: &Lab<'_>, datasets: &Path) -> Result<Section> {
+/// The set's folder or zip, if it is present.
+pub fn location(datasets: &Path, name: &str) -> Option<PathBuf> {
+    [name.into(), format!("{name}.zip")]
+        .into_iter()
+        .map(|name| datasets.join(name))
+        .find(|path| path.exists())
+}
+
+/// The set's test folds, if they are present.
+pub fn splits(datasets: &Path, name: &str) -> Option<PathBuf> {
+    Some(datasets.join(format!("splits/{name}.json"))).filter(|path| path.exists())
+}
+
+pub(super) fn run(lab: &Lab<'_>, datasets: &Path) -> Result<Section> {
     let only = &lab.args.only;
     for name in only {
         let known = SETS.map(|(name, _)| name);
@@ -42,14 +55,12 @@ pub fn run(lab: &Lab<'_>, datasets: &Path) -> Result<Section> {
     for (name, published) in
         SETS.into_iter().filter(|(name, _)| only.is_empty() || only.iter().any(|n| n == name))
     {
-        let places = [datasets.join(name), datasets.join(format!("{name}.zip"))];
-        let Some(path) = places.into_iter().find(|path| path.exists()) else {
+        let Some(path) = location(datasets, name) else {
             remarks += &format!("\nNot run: {name} (`llna fetch {name}`).\n");
             rows.push(cells(name, &Figures::default(), "not run", published));
             continue;
         };
-        let splits = datasets.join(format!("splits/{name}.json"));
-        let protocol = if splits.exists() {
+        let protocol = if let Some(splits) = splits(datasets, name) {
             Protocol::Given(netio::read_splits(splits)?)
         } else {
             remarks += &format!(

@@ -1,6 +1,6 @@
 //! `cargo xtask reproduce`.
 
-mod benchmarks;
+pub mod benchmarks;
 mod bin_study;
 mod figures;
 mod results;

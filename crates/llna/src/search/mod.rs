@@ -30,8 +30,11 @@ use crate::{
     Subset,
 };
 
-/// The networks drawn from each class, unless that is more than half of it.
-const DEFAULT_PER_CLASS: usize = 10;
+/// By default, the networks selected from each class, unless that is more than half of it.
+const SELECTED_PER_CLASS: usize = 30;
+/// By default, those of them that the scan runs on. The others are new to the shortlisted rules,
+/// which exposes the rules that merely happened to fit.
+const SCANNED_PER_CLASS: usize = 10;
 
 /// A selection of networks, and the rules to try on it.
 #[derive(Debug, Clone)]
@@ -40,6 +43,8 @@ pub struct Search {
     graphs: Vec<Graph>,
     /// The selection's classes, numbered without gaps, ascending.
     classes: Vec<usize>,
+    /// The places in the selection of the networks that the scan runs on.
+    scanned: Vec<usize>,
     rules: Vec<Rule>,
     evolution: Evolution,
     measure: Measure,
@@ -69,11 +74,17 @@ impl Search {
             .collect::<Result<_, Error>>()?;
         let classes =
             by_class.iter().enumerate().flat_map(|(class, members)| vec![class; members.len()]);
-        let SearchOptions { shortlist, device, .. } = options.search;
+        let classes: Vec<_> = classes.collect();
+        let SearchOptions { shortlist, device, per_class, .. } = options.search;
+        let most_scanned = per_class.unwrap_or(SCANNED_PER_CLASS);
+        let is_among_first = |&place: &usize| {
+            place.checked_sub(most_scanned).is_none_or(|earlier| classes[earlier] != classes[place])
+        };
         let mut search = Self {
             selection,
             graphs,
-            classes: classes.collect(),
+            scanned: (0..classes.len()).filter(is_among_first).collect(),
+            classes,
             rules: options.search.candidates.rules(options.seed)?,
             evolution,
             measure,
@@ -155,8 +166,7 @@ fn select(
     }
     for members in &mut selected {
         let whole_class = classes.iter().filter(|&&class| class == classes[members[0]]).count();
-        members.truncate(per_class.unwrap_or(whole_class.div_ceil(2).clamp(2, DEFAULT_PER_CLASS)));
-        members.sort_unstable();
+        members.truncate(per_class.unwrap_or(whole_class.div_ceil(2).clamp(2, SELECTED_PER_CLASS)));
     }
     Ok(selected)
 }

@@ -14,7 +14,8 @@ use crate::Error;
 pub struct SearchOptions {
     /// The rules to try.
     pub candidates: Candidates,
-    /// The networks selected from each class: by default 10, or half of a smaller class.
+    /// The networks selected from each class: by default 30, or half of a smaller class, of which
+    /// the scan runs on 10. With a number given, it runs on all.
     pub per_class: Option<usize>,
     /// How many of the scan's best rules are ranked with the SVM.
     pub shortlist: usize,

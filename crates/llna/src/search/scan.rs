@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::score::{BINS, scores};
 use super::{Device, Part, Search, Shard};
+use crate::classes::pick;
 use crate::host::advance;
 use crate::{Error, Host};
 
@@ -35,8 +36,11 @@ impl Search {
             host.note(&format!("resuming after {} of {} rules", done.len(), rules.len()));
         }
 
-        let networks: Vec<_> =
-            self.graphs.par_iter().map(|graph| self.prepare(graph)).collect::<Result<_, _>>()?;
+        let networks: Vec<_> = self
+            .scanned
+            .par_iter()
+            .map(|&place| self.prepare(&self.graphs[place]))
+            .collect::<Result<_, _>>()?;
         let blocks: Vec<_> =
             left.par_chunks(LANES).map(RuleBlock::new).collect::<Result<_, _>>()?;
         let (mut last_saved, mut any_saved) = (Instant::now(), !done.is_empty());
@@ -81,7 +85,7 @@ impl Search {
             // Idle threads take single networks, so none waits long at the end of a batch.
             let histograms: Result<Vec<_>, _> =
                 networks.par_iter().with_max_len(1).map(run).collect();
-            Ok(scores(&histograms?, &self.classes))
+            Ok(scores(&histograms?, &pick(&self.classes, &self.scanned)))
         };
         for batch in blocks.chunks(BLOCKS_PER_THREAD * rayon::current_num_threads()) {
             deliver(batch.par_iter().map(score).collect::<Result<_, Error>>()?);
@@ -103,7 +107,12 @@ impl Search {
         host.note(&format!("scanning on {}{kind}", gpu.name()));
         host.begin("Scanning rules", blocks.len());
         gpu.histograms(networks, blocks, |_, batch| {
-            deliver(batch.par_iter().map(|block| scores(block, &self.classes)).collect());
+            deliver(
+                batch
+                    .par_iter()
+                    .map(|block| scores(block, &pick(&self.classes, &self.scanned)))
+                    .collect(),
+            );
             host.advance(batch.len())
         })
         .map_err(failed)?;

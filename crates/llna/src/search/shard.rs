@@ -97,9 +97,10 @@ pub(super) fn fingerprint(search: &Search) -> u64 {
     let settings = [score::REVISION, search.evolution.seed, steps as u64, transient as u64];
     let graphs: Vec<_> = search.graphs.par_iter().map(structural_hash).collect();
     let classes = search.classes.iter().map(|&class| class as u64);
+    let scanned = search.scanned.iter().map(|&place| place as u64);
     let rules = search.rules.iter().map(|rule| rule.index().into());
     let mut hasher = Xxh3::new();
-    for word in settings.into_iter().chain(graphs).chain(classes).chain(rules) {
+    for word in settings.into_iter().chain(graphs).chain(classes).chain(scanned).chain(rules) {
         hasher.update(&word.to_le_bytes());
     }
     hasher.digest()

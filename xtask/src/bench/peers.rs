@@ -1,0 +1,146 @@
+//! The same jobs done by scikit-learn, igraph and GraKeL, which xtask/peers.py times.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+use llna::{Describer, Folds, Networks, Options, RuleChoice};
+use llna_cli::Corpus;
+use llna_eval::Learner;
+use llna_features::Structural;
+use netio::{Dataset, FeatureWriter};
+use serde_json::json;
+
+use super::commands::build_llna;
+use super::timing::{output, seconds};
+use super::{MODELS, duration, network, ratio, show};
+use crate::recipe::Recipe;
+use crate::reproduce::benchmarks;
+
+struct Peers<'a> {
+    python: &'a Path,
+    datasets: &'a Path,
+    scratch: &'a Path,
+    rows: Vec<Vec<String>>,
+}
+
+pub fn run(python: &Path, datasets: &Path, scratch: &Path) -> Result<()> {
+    let mut peers = Peers { python, datasets, scratch, rows: Vec::new() };
+    for recipe in Recipe::read_all(datasets, &["4-models", "4-models-k"].map(String::from))? {
+        peers.classifier(&recipe.name, recipe.open(&())?, recipe.rule)?;
+    }
+    if let Some(path) = benchmarks::location(datasets, "PROTEINS") {
+        peers.classifier(
+            "PROTEINS",
+            Dataset::open(&[path], &Default::default())?,
+            Options::DEFAULT_RULE,
+        )?;
+    }
+    peers.structural()?;
+    peers.readers()?;
+    peers.whole_evaluation()?;
+    show("Against peers", &["Job", "Peer", "Its time", "Ours", "Ratio"], &peers.rows)
+}
+
+impl Peers<'_> {
+    /// Runs one job of the script, which prints the seconds of the timed part.
+    fn time(&self, job: &str, arguments: &[&dyn AsRef<OsStr>]) -> Result<f64> {
+        let mut command = Command::new(self.python);
+        command.env("OMP_NUM_THREADS", "1").env("OPENBLAS_NUM_THREADS", "1");
+        command.arg(crate::in_repository("xtask/peers.py")).arg(job).args(arguments);
+        Ok(output(&mut command)?.0.trim().parse()?)
+    }
+
+    fn add(&mut self, job: String, peer: &str, theirs: f64, ours: f64) {
+        self.rows.push(vec![
+            job,
+            peer.into(),
+            duration(theirs),
+            duration(ours),
+            ratio(theirs, ours),
+        ]);
+    }
+
+    fn classifier(&mut self, name: &str, dataset: Dataset, rule: llna::Rule) -> Result<()> {
+        let corpus = Corpus::read(dataset, false, &())?;
+        let classes = corpus.classes()?;
+        let descriptors = Options { rule: Some(RuleChoice::Fixed(rule)), ..Options::default() }
+            .descriptors(false)?;
+        let features = Describer::new(&descriptors)?.matrices(&corpus, &())?.remove(0);
+        let folds = Folds::stratified(classes.indices(), 10, 1, 0)?;
+
+        let (table, splits) = (self.scratch.join("features.npz"), self.scratch.join("splits.json"));
+        let mut writer = FeatureWriter::create(&table, &descriptors[0].column_names())?;
+        for (index, row) in features.outer_iter().enumerate() {
+            let class = &classes.names()[classes.indices()[index]];
+            writer.write_row(&corpus.name(index), Some(class), &row.to_vec())?;
+        }
+        writer.finish()?;
+        let tests: Vec<_> = folds.tests().iter().map(|test| json!({ "test": test })).collect();
+        std::fs::write(&splits, serde_json::to_vec(&tests)?)?;
+
+        let theirs = self.time("svm", &[&table, &splits])?;
+        let ours = seconds(|| {
+            Ok(llna::cross_validate(&features, classes.indices(), &folds, &Learner::linear(), &())?)
+        })?;
+        self.add(format!("10 folds on Ω of {name}"), "StandardScaler + SVC", theirs, ours);
+        Ok(())
+    }
+
+    fn structural(&mut self) -> Result<()> {
+        let (mut theirs, mut ours, file) = (0.0, 0.0, self.scratch.join("graph.edges"));
+        for model in MODELS {
+            let graph = network(model, 1000, 8, 0)?;
+            netio::write_edge_list(&file, &graph)?;
+            theirs += self.time("structural", &[&file])?;
+            ours += seconds(|| Ok(Structural::describe(&graph, 0)))?;
+        }
+        self.add("Structural measures, four models at N = 1000".into(), "igraph", theirs, ours);
+        Ok(())
+    }
+
+    fn readers(&mut self) -> Result<()> {
+        for (format, peer) in
+            [("ncol", "Read_Ncol"), ("graphml", "Read_GraphML"), ("gml", "Read_GML")]
+        {
+            for edges in [50_000, 500_000] {
+                let file = self.scratch.join(format!("graph.{format}"));
+                let theirs = self.time("read", &[&file, &edges.to_string()])?;
+                // As a plain edge list, the file goes through the detection that users' files do.
+                let own_name = file.with_extension(if format == "ncol" { "edges" } else { format });
+                std::fs::rename(&file, &own_name)?;
+                let ours = seconds(|| Ok(netio::read_graph(&own_name, &Default::default())?))?;
+                let kind = if format == "ncol" { "an edge list" } else { format };
+                self.add(
+                    format!("Reading {edges} edges from {kind}"),
+                    &format!("igraph {peer}"),
+                    theirs,
+                    ours,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn whole_evaluation(&mut self) -> Result<()> {
+        let llna = build_llna("")?;
+        let (mut theirs, mut ours, mut sets) = (0.0, 0.0, 0);
+        for (name, _) in benchmarks::SETS {
+            let splits = benchmarks::splits(self.datasets, name);
+            let Some((path, splits)) = benchmarks::location(self.datasets, name).zip(splits) else {
+                continue;
+            };
+            theirs += self.time("weisfeiler-lehman", &[&path, &splits])?;
+            let mut command = Command::new(&llna);
+            command.args(["evaluate", "--threads", "1", "--ignore-node-labels", "--splits"]);
+            ours += output(command.args([splits, path]))?.1;
+            sets += 1;
+        }
+        if sets > 0 {
+            let job = format!("Whole `llna evaluate` on {sets} TU sets");
+            self.add(job, "GraKeL WL + SVC, reading untimed", theirs, ours);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,64 @@
+//! Timing our code, other programs, and the yardstick.
+
+use std::hint::black_box;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use llna::Graph;
+use llna_core::Schedule;
+
+/// How long short work is repeated for.
+const PATIENCE: f64 = 0.25;
+
+/// The mean seconds of `work`, which is run at least once.
+pub fn seconds<T>(mut work: impl FnMut() -> Result<T>) -> Result<f64> {
+    let (began, mut runs) = (Instant::now(), 0);
+    while runs == 0 || began.elapsed().as_secs_f64() < PATIENCE {
+        black_box(work()?);
+        runs += 1;
+    }
+    Ok(began.elapsed().as_secs_f64() / f64::from(runs))
+}
+
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work)
+}
+
+/// Runs a program to its end, and gives its stdout and the seconds that it took.
+pub fn output(command: &mut Command) -> Result<(String, f64)> {
+    let (began, program) = (Instant::now(), command.get_program().display().to_string());
+    let output = command.output().with_context(|| program.clone())?;
+    ensure!(
+        output.status.success(),
+        "{program}: {}",
+        String::from_utf8_lossy(&output.stderr).trim()
+    );
+    Ok((String::from_utf8(output.stdout)?, began.elapsed().as_secs_f64()))
+}
+
+/// xtask/yardstick.c, compiled for this very CPU.
+pub struct Yardstick {
+    program: PathBuf,
+}
+
+impl Yardstick {
+    pub fn build(scratch: &Path) -> Result<Self> {
+        let (source, program) =
+            (crate::in_repository("xtask/yardstick.c"), scratch.join("yardstick"));
+        output(Command::new("cc").args(["-O3", "-march=native", "-o"]).args([&program, &source]))?;
+        Ok(Self { program })
+    }
+
+    /// Its seconds for one run of the published length on `graph`.
+    pub fn seconds(&self, graph: &Graph) -> Result<f64> {
+        let file = self.program.with_extension("edges");
+        std::fs::write(
+            &file,
+            graph.edges().map(|(u, v)| format!("{u} {v}\n")).collect::<String>(),
+        )?;
+        let rate: f64 = output(Command::new(&self.program).arg(file))?.0.trim().parse()?;
+        Ok((graph.node_count() * Schedule::PUBLISHED.steps()) as f64 / rate)
+    }
+}
