@@ -14,7 +14,7 @@ const BATCH_PER_THREAD: usize = 64;
 
 /// Reads every network and runs `work` on it, in parallel, and hands the results to `take` in
 /// order. Memory does not grow with their number. Tells the `host` what was dropped or skipped.
-pub(crate) fn for_each_network<T: Send>(
+pub fn for_each_network<T: Send>(
     dataset: &Dataset,
     skip_bad: bool,
     host: &dyn Host,

@@ -15,8 +15,9 @@ use std::io::Write;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
+pub use commands::note_inexact;
 use commands::{evaluate, features, generate, info, predict, search, show, train};
-pub use corpus::{Corpus, read_like, reading_of};
+pub use corpus::{Corpus, for_each_network, read_like, reading_of};
 pub use output::print;
 pub use pictures::patterns;
 pub use terminal::Terminal;

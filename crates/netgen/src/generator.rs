@@ -7,7 +7,7 @@ use crate::attachment::{Links, by_edge, by_weight};
 use crate::error::{require, require_fraction};
 use crate::random::Random;
 use crate::small_world::{Ends, Ring};
-use crate::{Model, ParameterError, geographic, pairs};
+use crate::{Model, ParameterError, add_noise, derive_seed, geographic, pairs};
 
 /// The most edges that a generator may be asked for.
 pub const MAX_EDGES: usize = 1 << 30;
@@ -62,6 +62,16 @@ impl Generator {
     /// The λ of exp(−λd), for [`Model::Geo`].
     pub fn decay(&self) -> Option<f64> {
         self.decay
+    }
+
+    /// Network number `index` of the series that `seed` stands for, after [`add_noise`] if asked.
+    pub fn nth(&self, seed: u64, index: u64, noise: Option<f64>) -> Result<Graph, ParameterError> {
+        let seed = derive_seed(seed, index);
+        let graph = self.generate(seed);
+        match noise {
+            Some(sigma) => add_noise(&graph, sigma, seed),
+            None => Ok(graph),
+        }
     }
 
     /// The network that `seed` stands for.

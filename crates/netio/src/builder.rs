@@ -19,13 +19,13 @@ pub(crate) struct Builder<'a> {
     pub directed: bool,
     /// The format lists an undirected edge from both ends, which is then no repeat.
     pub mirrored: bool,
-    edges: Vec<(u32, u32)>,
+    pub edges: Vec<(u32, u32)>,
     /// Some edge has a weight.
     has_weights: bool,
     /// Some weight says more than "there is an edge".
     weighted: bool,
     /// `None` for a format without node attributes.
-    labels: Option<Vec<Option<NodeLabel>>>,
+    pub labels: Option<Vec<Option<NodeLabel>>>,
 }
 
 /// The weight that `text` spells.
@@ -34,6 +34,17 @@ pub(crate) fn weight(text: &str) -> Parsed<f64> {
     number_or_truth(text).ok_or_else(|| match text {
         "" => Fault::new("the weight is missing"),
         _ => Fault::new(format!("the weight {} is not a number", quoted(text))),
+    })
+}
+
+/// The label that a node attribute's value stands for. Writers differ in whether 6 is `6` or `6.0`,
+/// and truth `true` or `True`, so those are the same.
+pub fn node_label(text: &str) -> NodeLabel {
+    let is_whole = |number: &&str| whole_number(number.trim_start_matches('-')).is_some();
+    NodeLabel::of(match text {
+        "True" => "true",
+        "False" => "false",
+        _ => text.strip_suffix(".0").filter(is_whole).unwrap_or(text),
     })
 }
 
@@ -97,9 +108,7 @@ impl<'a> Builder<'a> {
         if labels.len() <= node as usize {
             labels.resize(node as usize + 1, None);
         }
-        // Writers differ in whether 6 is "6" or "6.0".
-        let whole = text.strip_suffix(".0").filter(|whole| whole_number(whole).is_some());
-        labels[node as usize] = Some(NodeLabel::of(whole.unwrap_or(text)));
+        labels[node as usize] = Some(node_label(text));
     }
 
     /// Finishes a network whose nodes were numbered by `names`.

@@ -46,7 +46,7 @@ impl Error {
 #[derive(Debug)]
 pub(crate) struct Fault {
     line: Option<usize>,
-    cause: String,
+    pub cause: String,
 }
 
 pub(crate) type Parsed<T> = Result<T, Fault>;

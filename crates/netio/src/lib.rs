@@ -13,10 +13,12 @@ mod lists;
 mod names;
 mod network;
 mod notes;
+mod raw;
 mod table;
 mod text;
 
 pub use atomic::{AtomicFile, write_atomically};
+pub use builder::node_label;
 pub use database::{DatabaseWriter, EncodedGraph, read_fingerprint};
 pub use dataset::{Dataset, DatasetOptions, is_authors_layout, read_groups};
 pub use error::{Error, Result};
@@ -29,3 +31,4 @@ pub use lists::{read_list, read_splits, read_start};
 pub use names::NodeNames;
 pub use network::{Network, ReadOptions, read_graph, read_graphs};
 pub use notes::Notes;
+pub use raw::{InvalidNetwork, Listing, RawNetwork};

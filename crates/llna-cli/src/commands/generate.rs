@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use llna::Host;
-use netgen::{Generator, Model, add_noise, derive_seed};
+use netgen::{Generator, Model};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -57,11 +57,7 @@ pub fn run(args: Args) -> Result<()> {
     let terminal = Terminal::default();
     terminal.begin("Generating networks", args.count as usize);
     let write = |index: u32| {
-        let seed = derive_seed(args.seed, index.into());
-        let mut graph = generator.generate(seed);
-        if let Some(sigma) = args.noise {
-            graph = add_noise(&graph, sigma, seed)?;
-        }
+        let graph = generator.nth(args.seed, index.into(), args.noise)?;
         create_folder(&args.output)?;
         let file = args.output.join(format!("{stem}_s{}_{index:03}.edges", args.seed));
         netio::write_edge_list(&file, &graph)?;

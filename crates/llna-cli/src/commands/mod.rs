@@ -34,7 +34,7 @@ fn blame(path: &Path, error: llna::Error) -> anyhow::Error {
 }
 
 /// Says where the SVM is not the exact one.
-fn note_inexact(host: &dyn Host, approximation: Option<Approximation>, stop: Stop) {
+pub fn note_inexact(host: &dyn Host, approximation: Option<Approximation>, stop: Stop) {
     if let Some(Approximation { landmarks }) = approximation {
         host.note(&format!(
             "with more than {EXACT_KERNEL_ROWS} networks the kernel is approximated \
