@@ -1,0 +1,131 @@
+"""The classifier."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from llna._base import AutomataEstimator
+from llna._inputs import Networks, class_names, encode_classes, warn
+from llna._native import Model
+from llna._settings import Path
+
+
+class Neighbor(NamedTuple):
+    """A training network near a classified one."""
+
+    #: Its position among the training networks.
+    position: int
+    name: str
+    label: Any
+    distance: float
+
+
+class Explanation(NamedTuple):
+    """What ``llna predict`` says of one network."""
+
+    label: Any
+    #: 0 on a decision boundary, and 1 or more outside every margin. It is not a probability.
+    score: float
+    #: Whether it is unlike all training networks, so that its label is a guess.
+    novel: bool
+    #: Nearest first.
+    nearest: list[Neighbor]
+
+
+class AutomataClassifier(ClassifierMixin, AutomataEstimator):  # type: ignore[misc]
+    """Classifies whole networks with the same features and SVM as ``llna train``.
+
+    ``X`` is as in `AutomataFeatures`. "bank" has a kernel SVM, and the other methods a linear one.
+
+    {parameters}
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels in ascending order, of the type that ``y`` had.
+    method_ : str
+    rule_ : str or None
+        The rule, given or found; ``None`` for a method without one.
+    seed_ : int
+    """
+
+    def fit(self, X: Networks, y: ArrayLike) -> Self:
+        """Trains on the networks ``X`` and their labels ``y``."""
+        settings = self._method_settings()
+        classes, names = encode_classes(y)
+        networks, threads = self._collect(X)
+        model, notes = Model.train(networks, names, settings, threads)
+        self._adopt(model, classes, class_names(classes))
+        warn(notes, UserWarning)
+        return self
+
+    def predict(self, X: Networks) -> NDArray[Any]:
+        """The label of each network: the one that wins the most one-against-one duels."""
+        winners = [winner for winner, *_ in self._answers(X)]
+        return self._labels()[winners]
+
+    def decision_function(self, X: Networks) -> NDArray[np.float64]:
+        """Each class's decision value against its strongest rival, in the order of ``classes_``.
+
+        A value is positive only if its class beats all others. With two classes there is one value
+        a network, that of ``classes_[1]``.
+        """
+        scores = np.array([scores for _, scores, *_ in self._answers(X)], dtype=np.float64)
+        return scores[:, self._columns[1] if len(self._columns) == 2 else self._columns]
+
+    def explain(self, X: Networks) -> list[Explanation]:
+        """Each network's label with its score, its novelty and its nearest training networks."""
+        answers = self._answers(X)
+        labels, names = self._labels().tolist(), self._model.training_names()
+        return [
+            Explanation(
+                labels[winner],
+                scores[winner],
+                novel,
+                [Neighbor(row, names[row], labels[its], distance) for row, its, distance in near],
+            )
+            for winner, scores, novel, near in answers
+        ]
+
+    def save(self, path: Path) -> None:
+        """Writes a model file, which ``llna predict`` and `load` read. It holds labels as text."""
+        check_is_fitted(self)
+        self._model.save(path)
+
+    @classmethod
+    def load(cls, path: Path, *, label_type: Callable[[str], Any] = str) -> Self:
+        """Reads a model file from `save` or ``llna train``. Unlike a pickle, it holds no code.
+
+        The parameters are set as they were in training. ``label_type``, such as ``int``, turns
+        each class's name into its label.
+        """
+        model = Model.load(path)
+        reading, names = model.reading(), model.classes()
+        classes, first = np.unique([label_type(name) for name in names], return_index=True)
+        if len(classes) != len(names):
+            raise ValueError(f"label_type makes one label of several of the classes {names}")
+        read = {name: reading[name] for name in ("node_labels", "min_weight")}
+        classifier = cls(**model.parameters(), **read)
+        classifier._adopt(model, classes, [names[index] for index in first])
+        return classifier
+
+    def _adopt(self, model: Model, classes: NDArray[Any], names: list[str]) -> None:
+        # A model sorts its classes as text, in which 10 comes before 2.
+        places = {name: place for place, name in enumerate(model.classes())}
+        self._columns = [places[name] for name in names]
+        self._model, self.classes_ = model, classes
+        self._record(model.parameters())
+
+    def _labels(self) -> NDArray[Any]:
+        """``classes_`` in the model's order."""
+        return self.classes_[np.argsort(self._columns)]
+
+    def _answers(
+        self, X: Networks
+    ) -> list[tuple[int, list[float], bool, list[tuple[int, int, float]]]]:
+        check_is_fitted(self)
+        return self._model.predict(*self._collect(X, self._model.reading()))

@@ -1,0 +1,89 @@
+"""The networks ``X`` and the classes ``y`` of a call."""
+
+import inspect
+import os
+import sys
+import warnings
+from collections.abc import Iterable, Mapping, Set
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from llna._adapters import is_from, is_sparse
+from llna._native import Collection, Graph
+from llna._settings import Settings
+
+Networks: TypeAlias = Iterable[Any]
+
+
+class InputWarning(UserWarning):
+    """Something in the input was dropped or assumed, such as weights or direction."""
+
+
+def warn(notes: Iterable[str], category: type[Warning] = InputWarning) -> None:
+    """Gives all ``notes`` as one warning, blamed on the user's own line."""
+    if not (message := "; ".join(notes)):
+        return
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").split(".")[0] in ("llna", "sklearn"):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
+
+
+def as_list(X: Any) -> list[Any]:
+    """The elements of ``X``, which must not be a lone network, though some can be iterated."""
+    if isinstance(X, str | bytes | os.PathLike):
+        raise TypeError("X must be a list of networks, not one path; see llna.load_dataset")
+    if isinstance(X, Mapping | Set):
+        raise TypeError(f"X must be a list of networks, not a {type(X).__name__}")
+    if is_from("pandas", "DataFrame", X):
+        X = X.to_numpy()
+    is_table = isinstance(X, np.ndarray) and X.ndim == 2
+    if is_table and X.shape[1] == 1 and X.dtype.kind in "OU":
+        X, is_table = X[:, 0], False
+    is_graph = any(is_from(library, "Graph", X) for library in ("networkx", "igraph"))
+    # A PyTorch Geometric dataset has an edge_index too, but unlike its members it is no store.
+    is_data = hasattr(X, "stores") and hasattr(X, "edge_index")
+    if is_table or is_graph or is_data or is_sparse(X) or isinstance(X, Graph):
+        raise TypeError("X must be a list of networks; put a single one in a list")
+    if not isinstance(X, Iterable) and not hasattr(X, "__getitem__"):
+        raise TypeError(f"X must be a list of networks, not {type(X).__name__}")
+    if not (items := list(X)):
+        raise ValueError("X holds no networks")
+    return items
+
+
+def collect(
+    X: Networks, read: Settings, threads: int, training: Settings | None = None
+) -> Collection:
+    """Converts ``X``, and warns once of all that was dropped."""
+    networks = Collection(as_list(X), read, training, 0, threads)
+    warn(networks.notes)
+    return networks
+
+
+def encode_classes(y: ArrayLike | None) -> tuple[NDArray[Any], list[str]]:
+    """The different labels in ascending order, and each network's label as a file would hold it."""
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import column_or_1d
+
+    if y is None:
+        raise ValueError("this requires y to be passed, but the target y is None")
+    labels = column_or_1d(y, warn=True)
+    if labels.dtype.kind in "OU":
+        # Among strings, NumPy would make a class "nan" of a NaN.
+        for position, label in enumerate(np.asarray(y, dtype=object).ravel()):
+            if label is None or label is getattr(sys.modules.get("pandas"), "NA", None):
+                label = np.nan
+            if label != label:
+                raise ValueError(f"y[{position}] is missing")
+    check_classification_targets(labels)
+    classes, indices = np.unique(labels, return_inverse=True)
+    names = class_names(classes)
+    return classes, [names[index] for index in indices]
+
+
+def class_names(classes: NDArray[Any]) -> list[str]:
+    """What a model file calls each class."""
+    return [str(label) for label in classes.tolist()]

@@ -1,0 +1,161 @@
+"""Reading, converting and generating networks."""
+
+import os
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from llna import _native
+from llna._inputs import Networks, collect, warn
+from llna._native import Graph
+from llna._settings import Path, Seed, read_settings, real, seed_of, threads_of, whole
+
+
+def read_graph(
+    path: Path,
+    *,
+    format: str | None = None,
+    min_weight: float | None = None,
+    node_labels: str | None = None,
+    merge_compartments: bool = False,
+    drop_metabolites: Path | Iterable[str] = (),
+) -> Graph:
+    """Reads a file that holds one network, in any format that the command reads.
+
+    Parameters
+    ----------
+    path : str or path
+    format : str, optional
+        The format, where the extension and the content leave it open.
+    min_weight : float, optional
+        Drops edges with a weight below this.
+    node_labels : str, optional
+        The node attribute that holds node labels, in GraphML, GEXF, GML or JSON.
+    merge_compartments : bool, default=False
+        SBML: makes one node of a metabolite's copies in all compartments.
+    drop_metabolites : list of str, or path
+        SBML: the ids or names of metabolites to leave out, or a file with one a line.
+    """
+    read = read_settings(
+        format=format,
+        min_weight=min_weight,
+        node_labels=node_labels,
+        merge_compartments=merge_compartments,
+        drop_metabolites=drop_metabolites,
+    )
+    graph, notes = _native.read_graph(path, read)
+    warn(notes)
+    return graph
+
+
+def load_dataset(
+    path: Path | Iterable[Path],
+    *,
+    labels: Path | None = None,
+    skip_bad: bool = False,
+    format: str | None = None,
+    min_weight: float | None = None,
+    node_labels: str | None = None,
+    merge_compartments: bool = False,
+    drop_metabolites: Path | Iterable[str] = (),
+    n_jobs: int | None = -1,
+) -> tuple[list[Graph], NDArray[np.str_] | None]:
+    """Reads networks and their classes, in the order that the command reads them.
+
+    Parameters
+    ----------
+    path : str, path, or a list of them
+        A folder with a subfolder a class, a folder of graph files, a TUDataset folder or zip, the
+        paper's authors' layout, a generated database, or a graph file.
+    labels : str or path, optional
+        A table of each network's name and class.
+    skip_bad : bool, default=False
+        Carries on past unreadable networks, and lists them in the warning.
+    format, min_weight, node_labels, merge_compartments, drop_metabolites
+        As in `read_graph`. A model that is trained on these networks keeps them.
+    n_jobs : int or None, default=-1
+        The number of threads; -1 is all cores.
+
+    Returns
+    -------
+    graphs : list of Graph
+    classes : ndarray of str, or None
+        ``None`` if no network has a class.
+    """
+    read = read_settings(
+        node_labels=node_labels,
+        min_weight=min_weight,
+        format=format,
+        drop_metabolites=drop_metabolites,
+        merge_compartments=merge_compartments,
+    )
+    paths = [path] if isinstance(path, str | os.PathLike) else list(path)
+    threads = threads_of(n_jobs)
+    graphs, classes, notes = _native.load_dataset(paths, labels, bool(skip_bad), read, threads)
+    warn(notes)
+    return graphs, None if classes is None else np.array(classes)
+
+
+def as_graphs(
+    X: Networks,
+    *,
+    node_labels: str | None = None,
+    min_weight: float | None = None,
+    n_jobs: int | None = -1,
+) -> list[Graph]:
+    """Converts networks of any kind once, so that a grid search need not do so in every fit.
+
+    The parameters are those of `AutomataFeatures`. Nodes keep their order, but not their names.
+    """
+    threads = threads_of(n_jobs)
+    networks = collect(X, read_settings(node_labels=node_labels, min_weight=min_weight), threads)
+    return networks.graphs(range(len(networks)), threads)
+
+
+def generate(
+    model: str,
+    nodes: int,
+    mean_degree: float,
+    count: int = 1,
+    *,
+    alpha: float | None = None,
+    rewiring: float | None = None,
+    noise: float | None = None,
+    random_state: Seed = 0,
+    n_jobs: int | None = -1,
+) -> list[Graph]:
+    """Generates random networks, the same ones as ``llna generate``.
+
+    Parameters
+    ----------
+    model : {"er", "ws", "ws-textbook", "ba", "ba-textbook", "dm", "geo"}
+        "ws" and "ba" are the paper's variants.
+    nodes : int
+    mean_degree : float
+        An even number, except for "er" and "geo".
+    count : int, default=1
+        The number of networks, up to ten million.
+    alpha : float, optional
+        "ba": the exponent of preferential attachment; 1 by default.
+    rewiring : float, optional
+        "ws": the probability of rewiring; 0.1 by default.
+    noise : float, optional
+        From 0 to 1: removes half this share of the edges, and adds as many at random.
+    random_state : int, RandomState, Generator or None, default=0
+        An integer is the command's ``--seed``.
+    n_jobs : int or None, default=-1
+        The number of threads; -1 is all cores.
+    """
+    if whole("count", count, least=1) > 10_000_000:
+        raise ValueError(f"count must be at most ten million, not {count}")
+    optional = {"alpha": alpha, "rewiring": rewiring, "noise": noise}
+    series = {
+        "model": str(model),
+        "nodes": whole("nodes", nodes),
+        "mean_degree": real("mean_degree", mean_degree),
+        "count": int(count),
+        "seed": seed_of(random_state),
+        **{name: None if value is None else real(name, value) for name, value in optional.items()},
+    }
+    return _native.generate(series, threads_of(n_jobs))

@@ -1,0 +1,111 @@
+//! Networks that come as arrays: sparse matrices, and whatever `llna._adapters` turns into arcs.
+
+use netgraph::NodeLabel;
+use netio::{Listing, RawNetwork, ReadOptions};
+use pyo3::exceptions::PyValueError;
+use pyo3::intern;
+use pyo3::prelude::*;
+
+use crate::arrays::{indices, numbers};
+
+/// Reads a SciPy matrix.
+pub fn from_sparse(matrix: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<RawNetwork> {
+    let py = matrix.py();
+    let shape = matrix.getattr(intern!(py, "shape"))?;
+    let nodes = match shape.extract::<(usize, usize)>() {
+        Ok((rows, columns)) if rows == columns => rows,
+        _ => return Err(invalid(format!("an adjacency matrix must be square, not {shape}"))),
+    };
+    let arcs = match matrix.getattr(intern!(py, "format"))?.extract()? {
+        // Direction is dropped, so the transpose serves as well.
+        "csr" | "csc" => compressed_arcs(matrix, nodes)?,
+        "coo" => pairs(
+            &matrix.getattr(intern!(py, "row"))?,
+            &matrix.getattr(intern!(py, "col"))?,
+            nodes,
+        )?,
+        _ => return from_sparse(&matrix.call_method0(intern!(py, "tocoo"))?, options),
+    };
+    let mut raw = RawNetwork { nodes, arcs, listing: Listing::Mirrored, ..RawNetwork::default() };
+    let data = matrix.getattr(intern!(py, "data"))?;
+    if let Some(values) = numbers(&data, options.min_weight.is_none())? {
+        if values.len() < raw.arcs.len() || values.iter().any(|value| value.is_nan()) {
+            return Err(invalid("the matrix has an entry that is not a number"));
+        }
+        (raw.arcs, raw.weights) = nonzero_cells(raw.arcs, values);
+    }
+    Ok(raw)
+}
+
+fn compressed_arcs(matrix: &Bound<'_, PyAny>, nodes: usize) -> PyResult<Vec<(u32, u32)>> {
+    let columns = indices(&matrix.getattr(intern!(matrix.py(), "indices"))?, nodes)?;
+    let offsets = indices(&matrix.getattr(intern!(matrix.py(), "indptr"))?, columns.len() + 1)?;
+    if offsets.len() != nodes + 1 || offsets[0] != 0 || !offsets.is_sorted() {
+        return Err(invalid("the matrix's indptr is damaged"));
+    }
+    let mut arcs = Vec::with_capacity(columns.len());
+    for (row, ends) in (0..).zip(offsets.windows(2)) {
+        arcs.extend(columns[ends[0] as usize..ends[1] as usize].iter().map(|&other| (row, other)));
+    }
+    Ok(arcs)
+}
+
+/// What stored entries mean to SciPy: those of one cell add up, and a zero is as good as none.
+fn nonzero_cells(arcs: Vec<(u32, u32)>, values: Vec<f64>) -> (Vec<(u32, u32)>, Vec<f64>) {
+    let mut entries: Vec<_> = arcs.into_iter().zip(values).collect();
+    entries.sort_by_key(|entry| entry.0);
+    let cells = entries.chunk_by(|a, b| a.0 == b.0);
+    let sums = cells.map(|cell| (cell[0].0, cell.iter().map(|entry| entry.1).sum::<f64>()));
+    sums.filter(|cell| cell.1 != 0.0).unzip()
+}
+
+fn pairs(
+    sources: &Bound<'_, PyAny>,
+    targets: &Bound<'_, PyAny>,
+    nodes: usize,
+) -> PyResult<Vec<(u32, u32)>> {
+    Ok(indices(sources, nodes)?.into_iter().zip(indices(targets, nodes)?).collect())
+}
+
+/// `llna._adapters.Arcs`.
+#[derive(FromPyObject)]
+struct Arcs<'py> {
+    nodes: usize,
+    sources: Bound<'py, PyAny>,
+    targets: Bound<'py, PyAny>,
+    directed: Option<bool>,
+    weights: Option<Bound<'py, PyAny>>,
+    labels: Option<Vec<Bound<'py, PyAny>>>,
+}
+
+/// Reads what an adapter returned.
+pub fn from_arcs(arcs: &Bound<'_, PyAny>) -> PyResult<RawNetwork> {
+    let Arcs { nodes, sources, targets, directed, weights, labels } = arcs.extract()?;
+    let weights = weights.map(|weights| numbers(&weights, false)).transpose()?.flatten();
+    Ok(RawNetwork {
+        nodes,
+        arcs: pairs(&sources, &targets, nodes)?,
+        weights: weights.unwrap_or_default(),
+        listing: match directed {
+            None => Listing::Mirrored,
+            Some(true) => Listing::Directed,
+            Some(false) => Listing::Undirected,
+        },
+        labels: labels.map(|values| values.iter().map(label).collect()).transpose()?,
+    })
+}
+
+/// The label that a file would give this value of a node attribute. `None` and NaN are none.
+pub fn label(value: &Bound<'_, PyAny>) -> PyResult<Option<NodeLabel>> {
+    if value.is_none() {
+        return Ok(None);
+    }
+    let text = value.str()?;
+    let text = text.to_str()?;
+    let is_nan = text == "nan" && value.extract::<f64>().is_ok();
+    Ok((!is_nan).then(|| netio::node_label(text.trim())))
+}
+
+fn invalid(cause: impl Into<String>) -> PyErr {
+    PyValueError::new_err(cause.into())
+}

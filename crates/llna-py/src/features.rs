@@ -1,0 +1,95 @@
+//! What a fitted `AutomataFeatures` holds.
+
+use std::sync::Arc;
+
+use llna::search::Search;
+use llna::{Classes, Describer, Descriptor, Networks, Reading};
+use pyo3::exceptions::PyMemoryError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::arrays::{Matrix, to_numpy};
+use crate::collection::Collection;
+use crate::error::exception;
+use crate::pickle::{self, Reduced};
+use crate::settings::{MethodSettings, ReadSettings, parameters};
+use crate::work;
+
+/// A method with all its settings, and how its training networks were read.
+#[pyclass(frozen, module = "llna._native")]
+pub struct Features {
+    descriptor: Descriptor,
+    reading: Reading,
+    describer: Arc<Describer>,
+    width: usize,
+}
+
+impl Features {
+    fn new(descriptor: Descriptor, reading: Reading) -> Result<Self, llna::Error> {
+        let describer = Arc::new(Describer::new(std::slice::from_ref(&descriptor))?);
+        Ok(Self { width: descriptor.column_names().len(), descriptor, reading, describer })
+    }
+}
+
+#[pymethods]
+impl Features {
+    /// Settles the method, searching for its rule if asked to. Only that takes `classes`.
+    #[staticmethod]
+    fn fit(
+        py: Python<'_>,
+        networks: &Collection,
+        classes: Vec<String>,
+        settings: MethodSettings,
+        threads: usize,
+    ) -> PyResult<Self> {
+        let (networks, options) = (Arc::clone(&networks.members), settings.options()?);
+        work::run(py, threads, move |host| {
+            let mut descriptor = options.descriptor(networks.have_node_labels())?;
+            if options.searches_rule() {
+                let search = Search::new(&*networks, &Classes::new(&classes)?, None, &options)?;
+                descriptor = descriptor.with_rule(search.run(host)?.best());
+            }
+            Ok(Self::new(descriptor, networks.reading.clone())?)
+        })
+    }
+
+    fn transform<'py>(
+        &self,
+        py: Python<'py>,
+        networks: &Collection,
+        threads: usize,
+    ) -> PyResult<Matrix<'py, f64>> {
+        let (networks, describer) = (Arc::clone(&networks.members), Arc::clone(&self.describer));
+        // A failed allocation further down would end the process.
+        let (rows, width) = (networks.count(), self.width);
+        Vec::<f64>::new().try_reserve_exact(rows.saturating_mul(width)).map_err(|_| {
+            PyMemoryError::new_err(format!("{rows} rows of {width} features do not fit in memory"))
+        })?;
+        let matrix = work::run(py, threads, move |host| {
+            Ok(describer.matrices(&*networks, host).map_err(|e| networks.blame(e))?.remove(0))
+        })?;
+        to_numpy(py, matrix)
+    }
+
+    fn column_names(&self) -> Vec<String> {
+        self.descriptor.column_names()
+    }
+
+    fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        parameters(py, &self.descriptor)
+    }
+
+    fn reading(&self) -> ReadSettings {
+        (&self.reading).into()
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
+        pickle::reduce(slf, &pickle::encode(&(&slf.get().descriptor, &slf.get().reading))?)
+    }
+
+    #[staticmethod]
+    fn _restore(state: &[u8]) -> PyResult<Self> {
+        let (descriptor, reading) = pickle::decode(state)?;
+        Self::new(descriptor, reading).map_err(exception)
+    }
+}

@@ -1,0 +1,38 @@
+//! The native module of the Python package. It converts values and schedules work; whatever is
+//! computed is computed by the other crates.
+
+mod adjacency;
+mod arrays;
+mod collection;
+mod error;
+mod features;
+mod functions;
+mod graph;
+mod model;
+mod networkx;
+mod paths;
+mod pickle;
+mod search;
+mod settings;
+mod work;
+
+/// The native part of llna. Only `Graph` is public.
+#[pyo3::pymodule(gil_used = true)]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        collection::Collection,
+        features::Features,
+        functions::{evolve, generate, load_dataset, read_graph, read_list, run_command},
+        graph::Graph,
+        model::Model,
+        search::Search,
+    };
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("VERSION", env!("CARGO_PKG_VERSION"))
+    }
+}
