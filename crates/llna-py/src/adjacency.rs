@@ -1,24 +1,25 @@
 //! Networks that come as arrays: sparse matrices, and whatever `llna._adapters` turns into arcs.
 
 use netgraph::NodeLabel;
-use netio::{Listing, RawNetwork, ReadOptions};
+use netio::{Arcs, Listing, RawNetwork, ReadOptions, Weights};
 use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
 
-use crate::arrays::{indices, numbers};
+use crate::arrays::{indices, weights};
+use crate::error::exception;
 
 /// Reads a SciPy matrix.
 pub fn from_sparse(matrix: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<RawNetwork> {
     let py = matrix.py();
     let shape = matrix.getattr(intern!(py, "shape"))?;
     let nodes = match shape.extract::<(usize, usize)>() {
-        Ok((rows, columns)) if rows == columns => rows,
+        Ok((height, width)) if height == width => height,
         _ => return Err(invalid(format!("an adjacency matrix must be square, not {shape}"))),
     };
     let arcs = match matrix.getattr(intern!(py, "format"))?.extract()? {
         // Direction is dropped, so the transpose serves as well.
-        "csr" | "csc" => compressed_arcs(matrix, nodes)?,
+        "csr" | "csc" => rows(matrix, nodes)?,
         "coo" => pairs(
             &matrix.getattr(intern!(py, "row"))?,
             &matrix.getattr(intern!(py, "col"))?,
@@ -26,28 +27,24 @@ pub fn from_sparse(matrix: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult
         )?,
         _ => return from_sparse(&matrix.call_method0(intern!(py, "tocoo"))?, options),
     };
-    let mut raw = RawNetwork { nodes, arcs, listing: Listing::Mirrored, ..RawNetwork::default() };
     let data = matrix.getattr(intern!(py, "data"))?;
-    if let Some(values) = numbers(&data, options.min_weight.is_none())? {
-        if values.len() < raw.arcs.len() || values.iter().any(|value| value.is_nan()) {
+    let (arcs, weights) = match weights(&data, options)? {
+        Weights::Listed(values) if values.iter().any(|value| value.is_nan()) => {
             return Err(invalid("the matrix has an entry that is not a number"));
         }
-        (raw.arcs, raw.weights) = nonzero_cells(raw.arcs, values);
-    }
-    Ok(raw)
+        Weights::Listed(values) => {
+            let (pairs, sums) = nonzero_cells(arcs.into_pairs().map_err(exception)?, values);
+            (Arcs::Pairs(pairs), Weights::Listed(sums))
+        }
+        summary => (arcs, summary),
+    };
+    Ok(RawNetwork { nodes, arcs, weights, listing: Listing::Mirrored, labels: None })
 }
 
-fn compressed_arcs(matrix: &Bound<'_, PyAny>, nodes: usize) -> PyResult<Vec<(u32, u32)>> {
-    let columns = indices(&matrix.getattr(intern!(matrix.py(), "indices"))?, nodes)?;
-    let offsets = indices(&matrix.getattr(intern!(matrix.py(), "indptr"))?, columns.len() + 1)?;
-    if offsets.len() != nodes + 1 || offsets[0] != 0 || !offsets.is_sorted() {
-        return Err(invalid("the matrix's indptr is damaged"));
-    }
-    let mut arcs = Vec::with_capacity(columns.len());
-    for (row, ends) in (0..).zip(offsets.windows(2)) {
-        arcs.extend(columns[ends[0] as usize..ends[1] as usize].iter().map(|&other| (row, other)));
-    }
-    Ok(arcs)
+fn rows(matrix: &Bound<'_, PyAny>, nodes: usize) -> PyResult<Arcs> {
+    let targets = indices(&matrix.getattr(intern!(matrix.py(), "indices"))?, nodes)?;
+    let offsets = indices(&matrix.getattr(intern!(matrix.py(), "indptr"))?, targets.len() + 1)?;
+    Ok(Arcs::Rows { offsets: offsets.into_iter().map(|offset| offset as usize).collect(), targets })
 }
 
 /// What stored entries mean to SciPy: those of one cell add up, and a zero is as good as none.
@@ -59,17 +56,13 @@ fn nonzero_cells(arcs: Vec<(u32, u32)>, values: Vec<f64>) -> (Vec<(u32, u32)>, V
     sums.filter(|cell| cell.1 != 0.0).unzip()
 }
 
-fn pairs(
-    sources: &Bound<'_, PyAny>,
-    targets: &Bound<'_, PyAny>,
-    nodes: usize,
-) -> PyResult<Vec<(u32, u32)>> {
-    Ok(indices(sources, nodes)?.into_iter().zip(indices(targets, nodes)?).collect())
+fn pairs(sources: &Bound<'_, PyAny>, targets: &Bound<'_, PyAny>, nodes: usize) -> PyResult<Arcs> {
+    Ok(Arcs::Pairs(indices(sources, nodes)?.into_iter().zip(indices(targets, nodes)?).collect()))
 }
 
 /// `llna._adapters.Arcs`.
 #[derive(FromPyObject)]
-struct Arcs<'py> {
+struct Adapted<'py> {
     nodes: usize,
     sources: Bound<'py, PyAny>,
     targets: Bound<'py, PyAny>,
@@ -79,13 +72,12 @@ struct Arcs<'py> {
 }
 
 /// Reads what an adapter returned.
-pub fn from_arcs(arcs: &Bound<'_, PyAny>) -> PyResult<RawNetwork> {
-    let Arcs { nodes, sources, targets, directed, weights, labels } = arcs.extract()?;
-    let weights = weights.map(|weights| numbers(&weights, false)).transpose()?.flatten();
+pub fn from_arcs(arcs: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<RawNetwork> {
+    let Adapted { nodes, sources, targets, directed, weights: values, labels } = arcs.extract()?;
     Ok(RawNetwork {
         nodes,
         arcs: pairs(&sources, &targets, nodes)?,
-        weights: weights.unwrap_or_default(),
+        weights: values.map_or(Ok(Weights::Absent), |values| weights(&values, options))?,
         listing: match directed {
             None => Listing::Mirrored,
             Some(true) => Listing::Directed,

@@ -1,6 +1,7 @@
 //! NumPy arrays, in and out.
 
 use ndarray::Array2;
+use netio::{ReadOptions, Weights};
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArray2, PyUntypedArray};
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -41,14 +42,13 @@ fn converted<'py>(
 
 /// The values of a vector of integers, each of which is below `end`.
 pub fn indices(array: &Bound<'_, PyAny>, end: usize) -> PyResult<Vec<u32>> {
-    fn narrow<T: Copy + Into<i64>>(values: &[T], end: usize) -> PyResult<Vec<u32>> {
-        let wide = values.iter().map(|&value| value.into());
-        let end = end.min(u32::MAX as usize) as u64;
-        match wide.clone().map(|value| value as u64).max() {
-            Some(stray) if stray >= end => {
-                Err(PyValueError::new_err(format!("index {} is outside 0..{end}", stray as i64)))
-            }
-            _ => Ok(wide.map(|value| value as u32).collect()),
+    fn narrow<T: Copy + Ord + Into<i64>>(values: &[T], end: usize) -> PyResult<Vec<u32>> {
+        let Some(&first) = values.first() else { return Ok(Vec::new()) };
+        let (low, high) = values.iter().fold((first, first), |(l, h), &x| (l.min(x), h.max(x)));
+        let allowed = 0..end.min(u32::MAX as usize) as i64;
+        match [low.into(), high.into()].into_iter().find(|index| !allowed.contains(index)) {
+            Some(stray) => Err(PyValueError::new_err(format!("index {stray} is outside 0..{end}"))),
+            None => Ok(values.iter().map(|&value| value.into() as u32).collect()),
         }
     }
     let read = |array: &Bound<'_, PyAny>| {
@@ -62,15 +62,22 @@ pub fn indices(array: &Bound<'_, PyAny>, end: usize) -> PyResult<Vec<u32>> {
     }
 }
 
-/// The values of a vector of real numbers or truths; `None` if every one is 1 and that is all the
-/// caller wants to know.
-pub fn numbers(array: &Bound<'_, PyAny>, skip_ones: bool) -> PyResult<Option<Vec<f64>>> {
+/// A vector of real numbers or truths. It is copied only if its values can matter.
+pub fn weights(array: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<Weights> {
+    fn summarise(values: impl Iterator<Item = f64> + Clone, threshold: bool) -> Weights {
+        // Unlike `all`, a fold has no early exit, and so is vectorised.
+        if !threshold && values.clone().fold(true, |all, value| all & (value == 1.0)) {
+            Weights::Absent
+        } else if !threshold && values.clone().all(|value| value > 0.0) {
+            Weights::Irrelevant
+        } else {
+            Weights::Listed(values.collect())
+        }
+    }
     macro_rules! read {
         ($array:expr, $type:ty, $widen:expr) => {
             with_values::<$type, _>($array, |values| {
-                let values = values.iter().copied().map($widen);
-                let ones = skip_ones && values.clone().fold(true, |all, x: f64| all & (x == 1.0));
-                (!ones).then(|| values.collect())
+                summarise(values.iter().copied().map($widen), options.min_weight.is_some())
             })
         };
     }

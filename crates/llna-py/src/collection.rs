@@ -151,14 +151,14 @@ fn convert<'py>(
                 Form::Sparse => return from_sparse(&item, options).map(Some),
                 Form::Adapted(adapter) => {
                     let arcs = adapter.call1((&item, &options.node_label_attribute))?;
-                    return from_arcs(&arcs).map(Some);
+                    return from_arcs(&arcs, options).map(Some);
                 }
             };
             members[index] = Some(member);
             Ok(None)
         };
         if let Some(raw) = copy().map_err(|error| about(py, &element(first + index), error))? {
-            batch_arcs += raw.arcs.len();
+            batch_arcs += raw.arcs.count();
             batch.push((index, raw));
         }
         if batch_arcs >= BATCH_ARCS || (index + 1 == count && !batch.is_empty()) {

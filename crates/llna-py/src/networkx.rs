@@ -1,6 +1,6 @@
 //! networkx graphs, read straight from their dictionaries.
 
-use netio::{Listing, RawNetwork, ReadOptions};
+use netio::{Arcs, Listing, RawNetwork, ReadOptions, Weights};
 use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -18,16 +18,15 @@ pub fn from_networkx(graph: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResul
     let nodes = dict(graph.getattr(intern!(py, "_node"))?)?;
     let numbering = Numbering::of(&nodes)?;
     let listing = if directed { Listing::Directed } else { Listing::Undirected };
-    let mut raw = RawNetwork { nodes: nodes.len(), listing, ..RawNetwork::default() };
-    raw.arcs.reserve(2 * nodes.len());
+    let (mut arcs, mut weights) = (Vec::with_capacity(2 * nodes.len()), Vec::new());
 
     let default_weight = weight(&defaults(graph, intern!(py, "edge_default"))?)?;
     let mut add = |arc, attributes| {
         if let Some(weight) = weight(&dict(attributes)?)?.or(default_weight) {
-            raw.weights.resize(raw.arcs.len(), f64::NAN);
-            raw.weights.push(weight);
+            weights.resize(arcs.len(), f64::NAN);
+            weights.push(weight);
         }
-        raw.arcs.push(arc);
+        arcs.push(arc);
         PyResult::Ok(())
     };
     for (node, neighbors) in dict(graph.getattr(intern!(py, "_adj"))?)? {
@@ -42,6 +41,7 @@ pub fn from_networkx(graph: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResul
         }
     }
 
+    let mut labels = None;
     if let Some(name) = &options.node_label_attribute {
         let name = PyString::intern(py, name);
         let default = defaults(graph, intern!(py, "node_default"))?.get_item(&name)?;
@@ -49,9 +49,10 @@ pub fn from_networkx(graph: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResul
             let value = dict(attributes)?.get_item(&name)?;
             value.as_ref().or(default.as_ref()).map_or(Ok(None), label)
         };
-        raw.labels = Some(nodes.iter().map(of_node).collect::<PyResult<_>>()?);
+        labels = Some(nodes.iter().map(of_node).collect::<PyResult<_>>()?);
     }
-    Ok(raw)
+    let (arcs, weights) = (Arcs::Pairs(arcs), Weights::Listed(weights));
+    Ok(RawNetwork { nodes: nodes.len(), arcs, weights, listing, labels })
 }
 
 /// A plain graph's mappings are dictionaries already; a view's are copied into one.

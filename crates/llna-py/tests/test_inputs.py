@@ -1,6 +1,7 @@
 """Every form of a network gives the same graph."""
 
 import pickle
+import warnings
 from types import SimpleNamespace
 
 import igraph
@@ -96,6 +97,18 @@ def test_min_weight():
     assert [graph.edges.tolist() for graph in graphs] == [[[1, 2], [2, 3]]] * 5
 
 
+def test_a_sparse_matrix_loses_what_a_dense_one_does():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        matrix = rng.choice([0, 0, 1, rng.choice([1, 2, -1])], (4, 4))
+        matrix = np.triu(matrix, rng.integers(2))
+        matrix = [matrix, matrix.T, matrix + matrix.T][rng.integers(3)]
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            assert convert(matrix) == convert(sparse.csr_array(matrix))
+        messages = [str(warning.message) for warning in caught]
+        assert messages[::2] == messages[1::2]
+
+
 def test_all_that_is_dropped_gives_one_warning():
     one_way = ARCS[:, ARCS[0] < ARCS[1]]
     directed = [NETWORK.to_directed(), igraph.Graph([(0, 1)], directed=True), np.triu(MATRIX)]
@@ -166,7 +179,7 @@ def damaged_matrix():
         (sparse.csr_array(np.ones((3, 2))), ValueError, "square"),
         (sparse.csr_array(np.full((2, 2), np.nan)), ValueError, "not a number"),
         (sparse.csr_array(MATRIX * 1j), TypeError, "real numbers"),
-        (damaged_matrix(), ValueError, "indptr"),
+        (damaged_matrix(), ValueError, "offsets"),
         (data(num_nodes=10), ValueError, "outside 0..10"),
         (data(num_nodes=2**40), ValueError, "limit"),
         (data(edge_index=-ARCS), ValueError, "index -"),

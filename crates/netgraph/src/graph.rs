@@ -87,6 +87,20 @@ impl Graph {
         Ok(Self::from_raw_rows(cursor, neighbors))
     }
 
+    /// Takes over a matrix in compressed rows, if it is a simple graph's already: symmetric, with
+    /// ascending rows, and without repeats or self-loops. Otherwise it hands the matrix back.
+    pub fn from_sorted_rows(
+        offsets: Vec<usize>,
+        neighbors: Vec<u32>,
+    ) -> Result<Self, (Vec<usize>, Vec<u32>)> {
+        match check_sorted_rows(&offsets, &neighbors) {
+            Some(()) => {
+                Ok(Self { offsets: offsets.into(), neighbors: neighbors.into(), labels: None })
+            }
+            None => Err((offsets, neighbors)),
+        }
+    }
+
     /// Sorts each row and drops its repeats, in place.
     fn from_raw_rows(mut offsets: Vec<usize>, mut neighbors: Vec<u32>) -> Self {
         let (mut start, mut kept) = (0, 0);
@@ -165,4 +179,20 @@ impl Graph {
             row[row.partition_point(|&v| v < u)..].iter().map(move |&v| (u, v))
         })
     }
+}
+
+/// Going through the rows in order must meet each row's lower neighbours in their stored order.
+fn check_sorted_rows(offsets: &[usize], neighbors: &[u32]) -> Option<()> {
+    let (&end, starts) = offsets.split_last()?;
+    (offsets[0] == 0 && end == neighbors.len() && starts.len() <= MAX_NODES).then_some(())?;
+    let mut unmet = starts.to_vec();
+    for (u, &end) in (0u32..).zip(&offsets[1..]) {
+        let mut previous = u;
+        for &v in neighbors.get(unmet[u as usize]..end)? {
+            let mirror = unmet.get_mut(v as usize)?;
+            (v > previous && *neighbors.get(*mirror)? == u).then_some(())?;
+            (previous, *mirror) = (v, *mirror + 1);
+        }
+    }
+    Some(())
 }

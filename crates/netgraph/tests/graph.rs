@@ -32,3 +32,25 @@ fn removed_petgraph_nodes_are_not_nodes() {
     source.remove_node(1.into());
     assert_eq!(Graph::from_petgraph(&source), Graph::from_edges(3, [(1, 2)]));
 }
+
+#[test]
+fn sorted_rows_are_taken_only_if_they_are_a_simple_graphs() {
+    // Every matrix of three rows with up to two entries each, one column being out of range.
+    let entries = || 0..4u32;
+    let pairs = entries().flat_map(|a| entries().map(move |b| vec![a, b]));
+    let rows: Vec<_> = pairs.chain(entries().map(|a| vec![a])).chain([vec![]]).collect();
+    let mut taken = 0;
+    for code in 0..rows.len().pow(3) {
+        let matrix = [0, 1, 2].map(|row| &rows[code / rows.len().pow(row) % rows.len()][..]);
+        let arcs = (0..).zip(matrix).flat_map(|(u, row)| row.iter().map(move |&v| (u, v)));
+        let is_same = |graph: &Graph| graph.nodes().map(|u| graph.neighbors(u)).eq(matrix);
+        let offsets = (0..=3).map(|row| matrix[..row].concat().len()).collect();
+        let found = Graph::from_sorted_rows(offsets, matrix.concat()).ok();
+        assert_eq!(found, Graph::from_edges(3, arcs).ok().filter(is_same), "{matrix:?}");
+        taken += usize::from(found.is_some());
+    }
+    assert_eq!(taken, 8);
+    for offsets in [vec![], vec![1, 1, 2], vec![0, 3, 2], vec![0, 1, 1], vec![0, 2, 1, 2]] {
+        assert!(Graph::from_sorted_rows(offsets, vec![1, 0]).is_err());
+    }
+}

@@ -23,7 +23,7 @@ pub(crate) struct Builder<'a> {
     /// Some edge has a weight.
     has_weights: bool,
     /// Some weight says more than "there is an edge".
-    weighted: bool,
+    pub weighted: bool,
     /// `None` for a format without node attributes.
     pub labels: Option<Vec<Option<NodeLabel>>>,
 }
@@ -133,7 +133,13 @@ impl<'a> Builder<'a> {
         }
         limits::check(nodes, MAX_NODES, "nodes")?;
         limits::check(self.edges.len(), MAX_EDGES, "edges")?;
-        let mut graph = simple_graph(nodes, &self.edges, self.mirrored, &mut self.notes)?;
+        let graph = simple_graph(nodes, &self.edges, self.mirrored, &mut self.notes)?;
+        self.finish_with(graph, node_names)
+    }
+
+    /// Finishes a network whose edges are `graph`'s.
+    pub fn finish_with(mut self, mut graph: Graph, node_names: NodeNames) -> Parsed<Network> {
+        let nodes = graph.node_count();
         let complete = nodes > 3 && graph.edge_count() == nodes * (nodes - 1) / 2;
         let unused_threshold = self.options.min_weight.is_some() && !self.has_weights;
         self.notes.add(Note::NoEdges, graph.edge_count() == 0);

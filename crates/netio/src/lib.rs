@@ -31,4 +31,4 @@ pub use lists::{read_list, read_splits, read_start};
 pub use names::NodeNames;
 pub use network::{Network, ReadOptions, read_graph, read_graphs};
 pub use notes::Notes;
-pub use raw::{InvalidNetwork, Listing, RawNetwork};
+pub use raw::{Arcs, InvalidNetwork, Listing, RawNetwork, Weights};

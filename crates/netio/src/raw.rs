@@ -1,16 +1,16 @@
 //! Networks that a program already holds, simplified by the same rules as those in files.
 
-use netgraph::NodeLabel;
+use netgraph::{Graph, NodeLabel};
 
 use crate::builder::Builder;
+use crate::error::Fault;
 use crate::names::NodeNames;
 use crate::network::{Network, ReadOptions};
 
 /// What the arcs of a [`RawNetwork`] stand for.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Listing {
     /// Undirected edges, each listed once.
-    #[default]
     Undirected,
     /// Directed edges.
     Directed,
@@ -18,15 +18,67 @@ pub enum Listing {
     Mirrored,
 }
 
+/// The ends of some arcs, from 0.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Arcs {
+    /// Each arc's source and target.
+    Pairs(Vec<(u32, u32)>),
+    /// A matrix in compressed rows, which is far quicker if it is a simple graph's already.
+    Rows {
+        /// Where each node's targets begin, and where the last node's end.
+        offsets: Vec<usize>,
+        /// Each arc's target.
+        targets: Vec<u32>,
+    },
+}
+
+impl Arcs {
+    /// The number of arcs.
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Pairs(pairs) => pairs.len(),
+            Self::Rows { targets, .. } => targets.len(),
+        }
+    }
+
+    /// Each arc's source and target.
+    pub fn into_pairs(self) -> Result<Vec<(u32, u32)>, InvalidNetwork> {
+        let mut pairs = Vec::new();
+        match self {
+            Self::Pairs(given) => pairs = given,
+            Self::Rows { offsets, targets } => {
+                let damaged = || InvalidNetwork("the matrix's row offsets are damaged".into());
+                pairs.reserve_exact(targets.len());
+                for (source, ends) in (0..).zip(offsets.windows(2)) {
+                    let row = targets.get(ends[0]..ends[1]).filter(|_| ends[0] == pairs.len());
+                    pairs.extend(row.ok_or_else(damaged)?.iter().map(|&target| (source, target)));
+                }
+            }
+        }
+        Ok(pairs)
+    }
+}
+
+/// The weights of some arcs.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Weights {
+    /// There are none, or all are 1.
+    Absent,
+    /// All are positive, and no threshold will drop any, so their values do not matter.
+    Irrelevant,
+    /// Those of the first arcs. NaN stands for none.
+    Listed(Vec<f64>),
+}
+
 /// A network that may still have direction, weights, repeats and self-loops.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct RawNetwork {
     /// The number of nodes.
     pub nodes: usize,
-    /// The ends of each arc, from 0.
-    pub arcs: Vec<(u32, u32)>,
-    /// The weights of the first arcs. NaN stands for none.
-    pub weights: Vec<f64>,
+    /// The arcs.
+    pub arcs: Arcs,
+    /// Their weights.
+    pub weights: Weights,
     /// What the arcs stand for.
     pub listing: Listing,
     /// Each node's [`node_label`](crate::node_label), if its source has node attributes.
@@ -44,21 +96,34 @@ impl RawNetwork {
         if self.nodes == 0 {
             return Err(InvalidNetwork("the network has no nodes".into()));
         }
-        let mut builder = Builder::new(options);
-        if self.weights.is_empty() {
-            builder.edges = self.arcs;
-        } else {
-            for (index, (u, v)) in self.arcs.into_iter().enumerate() {
-                builder.edge(u, v, self.weights.get(index).copied().filter(|w| !w.is_nan()));
-            }
-        }
-        let lean = || builder.edges.iter().map(|(u, v)| u.cmp(v) as isize).sum::<isize>();
+        let (mut builder, names) = (Builder::new(options), NodeNames::numbered(0, self.nodes));
         builder.mirrored = self.listing == Listing::Mirrored;
-        builder.directed = self.listing == Listing::Directed || (builder.mirrored && lean() != 0);
+        builder.weighted = self.weights == Weights::Irrelevant;
         builder.labels = self.labels.map(|labels| match labels.iter().any(Option::is_some) {
             true => labels,
             false => Vec::new(),
         });
-        builder.finish(NodeNames::numbered(0, self.nodes)).map_err(|f| InvalidNetwork(f.cause))
+        let invalid = |fault: Fault| InvalidNetwork(fault.cause);
+        match (self.arcs, self.weights) {
+            (arcs, Weights::Listed(weights)) => {
+                for (index, (u, v)) in arcs.into_pairs()?.into_iter().enumerate() {
+                    builder.edge(u, v, weights.get(index).copied().filter(|w| !w.is_nan()));
+                }
+            }
+            (Arcs::Rows { offsets, targets }, _)
+                if builder.mirrored && offsets.len().checked_sub(1) == Some(self.nodes) =>
+            {
+                match Graph::from_sorted_rows(offsets, targets) {
+                    Ok(graph) => return builder.finish_with(graph, names).map_err(invalid),
+                    Err((offsets, targets)) => {
+                        builder.edges = Arcs::Rows { offsets, targets }.into_pairs()?
+                    }
+                }
+            }
+            (arcs, _) => builder.edges = arcs.into_pairs()?,
+        }
+        let lean = || builder.edges.iter().map(|(u, v)| u.cmp(v) as isize).sum::<isize>();
+        builder.directed = self.listing == Listing::Directed || (builder.mirrored && lean() != 0);
+        builder.finish(names).map_err(invalid)
     }
 }

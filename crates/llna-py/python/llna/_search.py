@@ -124,7 +124,8 @@ def search_rules(
     sample : int, optional
         Tries only this many rules, drawn at random.
     per_class : int, optional
-        The networks selected from each class: by default 10, or half of a smaller class.
+        The networks selected from each class: by default half, up to 30, of which 10 meet every
+        rule.
     device : {"cpu", "gpu"}, default="cpu"
         Both give the same ranking. "gpu" takes a build with the cargo feature ``gpu``; the
         result's ``notes`` name the adapter.
