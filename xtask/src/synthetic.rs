@@ -81,7 +81,8 @@ impl Synthetic {
     pub fn store(&self, name: &str, path: &Path, host: &dyn Host) -> Result<()> {
         let recipe = serde_json::to_string(self)?;
         let fingerprint = format!("netgen {}, layout {REVISION}, {recipe}", netgen::REVISION);
-        if netio::read_fingerprint(path).is_ok_and(|stored| stored == fingerprint) {
+        let is_whole = || Dataset::open(&[path.into()], &Default::default()).is_ok();
+        if netio::read_fingerprint(path).is_ok_and(|stored| stored == fingerprint) && is_whole() {
             return Ok(());
         }
         let groups = self.groups().with_context(|| format!("{name}.toml"))?;

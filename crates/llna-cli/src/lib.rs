@@ -71,7 +71,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
             return fail(error.to_string().lines().next().unwrap_or_default(), 2);
         }
-        Err(error) => return error.print().map_or(1, |()| error.exit_code() as u8),
+        Err(error) => {
+            // The reader of the help may have left.
+            let _ = error.print();
+            return error.exit_code() as u8;
+        }
     };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.unwrap_or(0).into()).build();
     let work = || match cli.command {

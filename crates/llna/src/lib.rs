@@ -12,6 +12,7 @@ mod networks;
 mod options;
 pub mod search;
 mod size_baseline;
+mod size_range;
 
 pub use classes::Classes;
 pub use describe::{DescribedRows, Describer};

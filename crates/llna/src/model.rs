@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::envelope::Envelope;
 use crate::search::Search;
+use crate::size_range::SizeRange;
 use crate::{Classes, DescribedRows, Descriptor, Error, Host, Networks, Options};
 
 const ENVELOPE: Envelope = Envelope { noun: "model", magic: *b"LLNAMODL", version: 1 };
@@ -19,6 +20,7 @@ struct Content {
     classes: Vec<String>,
     training_names: Vec<String>,
     classifier: Classifier,
+    sizes: SizeRange,
     reading: Reading,
 }
 
@@ -59,6 +61,7 @@ impl Model {
             classes: classes.names().into(),
             training_names,
             classifier,
+            sizes: SizeRange::of(networks)?,
             reading: Reading::default(),
         }))
     }
@@ -74,14 +77,20 @@ impl Model {
     }
 
     /// Classifies each network. Classes index [`Model::classes`], and the neighbours' rows
-    /// [`Model::training_names`].
+    /// [`Model::training_names`]. A network is also novel if its nodes or its mean degree are less
+    /// than half, or more than twice, those of every training network.
     pub fn predict(
         &self,
         networks: &dyn Networks,
         host: &dyn Host,
     ) -> Result<Vec<Prediction>, Error> {
         let rows = DescribedRows::new(&self.0.descriptor, networks, host)?;
-        Ok(self.0.classifier.predict(&rows)?)
+        let mut predictions = self.0.classifier.predict(&rows)?;
+        for (prediction, is_outside) in predictions.iter_mut().zip(self.0.sizes.excludes(networks)?)
+        {
+            prediction.novel |= is_outside;
+        }
+        Ok(predictions)
     }
 
     /// The method and all its settings.

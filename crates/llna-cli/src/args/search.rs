@@ -11,7 +11,7 @@ use crate::Terminal;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rule search")]
 pub struct SearchArgs {
-    /// The networks selected from each class [default: 10, or half of a smaller class]
+    /// The networks selected from each class [default: half, up to 30, of which 10 meet every rule]
     #[arg(long, value_name = "N")]
     per_class: Option<usize>,
     /// Try only the rules in this file, one a line

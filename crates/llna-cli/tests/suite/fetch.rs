@@ -340,7 +340,7 @@ fn the_social_draw_skips_empty_networks_and_ignores_order() {
 
 #[test]
 fn social_small_takes_exactly_its_ids() {
-    let recipe: toml::Table = include_str!("../src/fetch/social-small.toml").parse().unwrap();
+    let recipe: toml::Table = include_str!("../../src/fetch/social-small.toml").parse().unwrap();
     let ids = |class: &str| Vec::<String>::clone(&recipe["ids"][class].clone().try_into().unwrap());
     let archive = |class, lacking| {
         egos((1..99).map(|id| id.to_string()).chain(ids(class).into_iter().skip(lacking)))

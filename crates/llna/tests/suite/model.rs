@@ -1,0 +1,74 @@
+use llna::{Graph, Method, Model, Networks};
+
+use crate::{dataset, with_methods};
+
+const MODELS: [&str; 3] = ["ba", "er", "ws"];
+
+#[test]
+fn every_method_survives_its_file() {
+    let (training, classes) = dataset(&MODELS, 10, 300, 0);
+    let (mut fresh, _) = dataset(&["ba", "ws"], 2, 300, 1);
+    fresh.push(Graph::from_edges(40, (0..40).flat_map(|u| (0..u).map(move |v| (u, v)))).unwrap());
+    for method in Method::ALL {
+        let model = Model::train(&training, &classes, &with_methods(&[method]), &()).unwrap();
+        let opened = Model::from_bytes(&model.to_bytes()).unwrap();
+        let predictions = opened.predict(&fresh, &()).unwrap();
+        assert_eq!(predictions, model.predict(&fresh, &()).unwrap());
+        let found: Vec<_> = predictions[..4].iter().map(|p| &opened.classes()[p.class]).collect();
+        assert_eq!(found, ["ba", "ba", "ws", "ws"], "{method}");
+        assert!(predictions[4].novel, "{method}");
+
+        let own = &opened.predict(&vec![training[12].clone()], &()).unwrap()[0];
+        assert_eq!(opened.training_names()[own.neighbors[0].row], training.name(12));
+        assert!(!own.novel, "{method}");
+    }
+}
+
+#[test]
+fn damaged_and_newer_files_are_refused() {
+    let (training, classes) = dataset(&MODELS, 3, 30, 0);
+    let options = with_methods(&[Method::Structural]);
+    let bytes = Model::train(&training, &classes, &options, &()).unwrap().to_bytes();
+    let refusal = |bytes: &[u8]| Model::from_bytes(bytes).unwrap_err().to_string();
+    let flipped = |at: usize| [&bytes[..at], &[bytes[at] ^ 2], &bytes[at + 1..]].concat();
+    assert_eq!(refusal(b"graph,class\n"), "this is not an llna model");
+    assert!(refusal(&flipped(8)).contains("format version 3"));
+    for at in 12..bytes.len() {
+        assert!(
+            refusal(&flipped(at)).contains("damaged") && refusal(&bytes[..at]).contains("damaged")
+        );
+    }
+}
+
+/// Never regenerate these files: users have such models. A change that breaks this test needs a
+/// new format version, and code that still gives the old models their old vectors.
+#[test]
+fn models_of_format_1_predict_as_they_did() {
+    let probes: Vec<_> = [(30u32, 7), (45, 2), (64, 11)]
+        .into_iter()
+        .map(|(nodes, stride)| {
+            let edges =
+                (1..nodes).flat_map(move |v| [(v, v - 1), (v, v * v * stride % (v + 3) % nodes)]);
+            Graph::from_edges(nodes as usize, edges).unwrap()
+        })
+        .collect();
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/fixtures");
+    let expected = std::fs::read_to_string(folder.join("predictions-1.txt")).unwrap();
+    let mut found = String::new();
+    for method in Method::ALL {
+        let bytes = std::fs::read(folder.join(format!("{method}-1.model"))).unwrap();
+        let model = Model::from_bytes(&bytes).unwrap();
+        for p in model.predict(&probes, &()).unwrap() {
+            let (class, nearest) =
+                (&model.classes()[p.class], &model.training_names()[p.neighbors[0].row]);
+            let distance = p.neighbors[0].distance;
+            found += &format!(
+                "{}: {class} {:.4} {} {nearest} {distance:.3}\n",
+                model.descriptor(),
+                p.score,
+                p.novel
+            );
+        }
+    }
+    assert!(found.lines().eq(expected.lines()), "{found}");
+}
