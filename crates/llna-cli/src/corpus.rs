@@ -96,7 +96,7 @@ impl Corpus {
 
     /// The networks' classes. Those without one are named in the error.
     pub fn classes(&self) -> Result<Classes> {
-        Ok(Classes::new(&self.select(self.dataset.classes()?))?)
+        Ok(Classes::new(&self.dataset.classes_of(&self.indices())?)?)
     }
 
     /// Each network's numbers of nodes and edges.
@@ -108,9 +108,9 @@ impl Corpus {
         &self.dataset
     }
 
-    /// Of a value for each network of the dataset, those of the networks that were not skipped.
-    pub(crate) fn select<T: Clone>(&self, all: Vec<T>) -> Vec<T> {
-        self.members.iter().map(|member| all[member.index].clone()).collect()
+    /// The dataset's indices of the networks that were not skipped.
+    pub(crate) fn indices(&self) -> Vec<usize> {
+        self.members.iter().map(|member| member.index).collect()
     }
 
     /// The place among these networks of the dataset's network `index`, unless it was skipped.

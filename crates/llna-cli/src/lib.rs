@@ -77,7 +77,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.unwrap_or(0).into()).build();
+    // Far more threads than cores spend their time looking for work.
+    let most = std::thread::available_parallelism().map_or(usize::MAX, |cores| 8 * cores.get());
+    let threads = cli.threads.map_or(0, |threads| most.min(threads.into()));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let work = || match cli.command {
         Command::Evaluate(args) => evaluate::run(args, &arguments),
         Command::Train(args) => train::run(args),

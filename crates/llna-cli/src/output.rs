@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use comfy_table::{CellAlignment, Table, presets};
 use llna::Evaluation;
 use netio::{AtomicFile, Dataset};
@@ -56,12 +56,13 @@ pub fn accuracy(evaluation: &Evaluation) -> String {
     format!("{} ± {}", percent(evaluation.accuracy), percent(evaluation.std))
 }
 
-/// Refuses an `output` that is one of `inputs` or a file of `dataset`.
+/// Refuses an `output` that is one of `inputs` or a file of `dataset`, or is no name at all.
 pub fn spare_inputs<'a>(
     output: &Path,
     dataset: Option<&'a Dataset>,
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<()> {
+    ensure!(output != "-", "-: name a file, or /dev/stdout");
     let Ok(existing) = output.canonicalize() else { return Ok(()) };
     let mut inputs = inputs.into_iter().chain(dataset.into_iter().flat_map(Dataset::files));
     if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {

@@ -45,7 +45,10 @@ fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
         ["list", path] => netio::read_list(path)?.iter().for_each(|(_, item)| println!("{item}")),
         ["splits", path] => println!("{:?}", netio::read_splits(path)?),
         ["labels", table, path] => println!("{:?}", open(path, Some(table.into()))?.classes()?),
-        ["groups", table, path] => println!("{:?}", open(path, None)?.read_groups(table)?),
+        ["groups", table, path] => {
+            let dataset = open(path, None)?;
+            println!("{:?}", dataset.read_groups(table, &Vec::from_iter(0..dataset.len()))?);
+        }
         ["start", table, path] => {
             let network = netio::read_graph(path, &ReadOptions::default())?;
             println!("{:?}", netio::read_start(table, &network)?);

@@ -29,8 +29,16 @@ impl AtomicFile {
 
     fn open(path: &Path) -> io::Result<Self> {
         let existing = fs::metadata(path).ok();
-        let (file, rename) = if existing.as_ref().is_some_and(|old| !old.is_file()) {
-            (File::options().write(true).open(path)?, None)
+        // A file that the shell opened for us, perhaps with `>>`, must not be replaced.
+        let is_stream =
+            ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|s| path.starts_with(s));
+        let (file, rename) = if is_stream || existing.as_ref().is_some_and(|old| !old.is_file()) {
+            (File::options().append(true).open(path)?, None)
+        } else if path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(io::Error::new(io::ErrorKind::IsADirectory, "this names a folder"));
+        } else if existing.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            // Renaming would get round the protection.
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         } else {
             // Writing through a symbolic link keeps the link.
             let target = if existing.is_some() { path.canonicalize()? } else { path.into() };

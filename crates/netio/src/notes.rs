@@ -23,13 +23,14 @@ pub(crate) enum Note {
     NoNodeLabels,
     Title,
     PossibleHeader,
+    ColumnNumbers,
     CommentedSize,
     DroppedMetabolites,
     NothingToDrop,
 }
 
 impl Note {
-    const ALL: [Self; 19] = [
+    const ALL: [Self; 20] = [
         Self::Direction,
         Self::Weights,
         Self::ZeroWeights,
@@ -46,6 +47,7 @@ impl Note {
         Self::NoNodeLabels,
         Self::Title,
         Self::PossibleHeader,
+        Self::ColumnNumbers,
         Self::CommentedSize,
         Self::DroppedMetabolites,
         Self::NothingToDrop,
@@ -89,6 +91,11 @@ impl Note {
             Self::PossibleHeader => (
                 "the first line was read as an edge, though it could be a header".into(),
                 "; if it is one, call the columns source and target",
+            ),
+            Self::ColumnNumbers => (
+                "the first line, 0 and 1, was read as an edge, though pandas heads columns so"
+                    .into(),
+                "; if it is a header, save with header=False, and if not, --format edgelist says so",
             ),
             Self::CommentedSize => (
                 "the Matrix Market size line was missing, so the entries were read as an edge list"

@@ -1,5 +1,6 @@
 //! `llna features`.
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +12,9 @@ use crate::Terminal;
 use crate::args::{DatasetArgs, INPUT, MethodArgs};
 use crate::corpus::for_each_network;
 use crate::output::{print, print_json, spare_inputs};
+
+/// The numbers that wait to be turned into text together.
+const PENDING_VALUES: usize = 1 << 19;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,6 +36,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    write_table(args).or_else(|error| match error.downcast_ref() {
+        // The table went to a reader that has left, as `head` does.
+        Some(netio::Error::Io { error, .. }) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(error),
+    })
+}
+
+fn write_table(args: Args) -> Result<()> {
     let mut options = args.method.options();
     ensure!(!options.searches_rule(), "--rule auto is for evaluate and train; see `llna search`");
     if args.init.is_some() && options.descriptor(false)?.evolution().is_none() {
@@ -53,12 +65,13 @@ pub fn run(args: Args) -> Result<()> {
         Ok((&descriptors[labelled], vectors.context(network.name)?))
     };
     let (mut first, mut rows): (Option<(usize, &Descriptor)>, _) = (None, 0);
+    let mut pending = Vec::new();
     for_each_network(
         &dataset,
         args.reading.skip_bad,
         &terminal,
         describe,
-        |index, (used, vectors)| {
+        |index, (used, mut vectors)| {
             let (other, expected) = *first.get_or_insert((index, used));
             ensure!(
                 used == expected,
@@ -67,9 +80,14 @@ pub fn run(args: Args) -> Result<()> {
                 dataset.name(index)
             );
             rows += 1;
-            Ok(writer.write_row(dataset.name(index), dataset.class(index), &vectors[0])?)
+            pending.push((dataset.name(index), dataset.class(index), vectors.remove(0)));
+            if pending.len() * columns.len() >= PENDING_VALUES {
+                writer.write_rows(&std::mem::take(&mut pending))?;
+            }
+            Ok(())
         },
     )?;
+    writer.write_rows(&pending)?;
     writer.finish()?;
 
     let descriptor = first.map_or(&descriptors[0], |(_, used)| used);

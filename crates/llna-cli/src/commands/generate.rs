@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use llna::Host;
 use netgen::{Generator, Model};
 use rayon::prelude::*;
@@ -10,6 +10,9 @@ use serde_json::json;
 
 use crate::Terminal;
 use crate::output::{create_folder, print, print_json};
+
+/// An edge list with more lines may pass the size of the files that are read.
+const MOST_LINES: f64 = 1e8;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -49,6 +52,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let model = Model::named(&args.model, args.alpha, args.rewiring)?;
     let generator = Generator::new(model, args.nodes, args.mean_degree)?;
+    ensure!(
+        args.nodes as f64 * (args.mean_degree / 2.0).max(1.0) <= MOST_LINES,
+        "a network may have up to 100 million nodes and edges, so that its file can be read again"
+    );
     // A name holds every setting, so that a file is only ever replaced by its equal.
     let mut stem = format!("{}_n{}_k{}", model.name(), args.nodes, args.mean_degree);
     for (tag, value) in [("a", args.alpha), ("p", args.rewiring), ("noise", args.noise)] {

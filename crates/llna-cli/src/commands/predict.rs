@@ -20,7 +20,7 @@ pub struct Args {
     model: PathBuf,
     #[arg(required = true, value_name = "INPUT", help = INPUT)]
     inputs: Vec<PathBuf>,
-    /// Write the predictions to this CSV file too
+    /// Write the predictions to this .csv or .tsv file too
     #[arg(short, long, value_name = "FILE.csv")]
     output: Option<PathBuf>,
     /// Print JSON
@@ -105,7 +105,9 @@ impl Answer<'_> {
 }
 
 fn write_csv(path: &Path, answers: &[Answer<'_>]) -> Result<()> {
-    let mut table = csv::Writer::from_writer(Vec::new());
+    let has_tabs = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsv"));
+    let separator = if has_tabs { b'\t' } else { b',' };
+    let mut table = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
     table.write_record(["graph", "class", "score", "novel", "nearest"])?;
     for answer in answers {
         let nearest = answer.nearest_names();

@@ -147,3 +147,36 @@ fn pictures_and_reports_are_written_with_names_as_text() {
     let page = shell.read("r.html");
     assert!(page.contains("&lt;b&gt;") && page.contains("llna evaluate data --labels "));
 }
+
+#[test]
+fn outputs_inside_a_dataset_do_not_join_it() {
+    let shell = Shell::with_data();
+    shell.ok("train data -o m");
+    for _ in 0..2 {
+        assert_eq!(shell.json("features data/ws -o data/ws/out.csv")["networks"], 8);
+        let answers = shell.json("predict m data/ws -o data/ws/answers.tsv --threads 4096");
+        assert_eq!(answers.as_array().unwrap().len(), 8);
+    }
+    assert!(shell.read("data/ws/answers.tsv").starts_with("graph\tclass\t"));
+}
+
+#[test]
+fn a_skipped_network_needs_no_label_or_group() {
+    let shell = Shell::new();
+    for (name, edges) in ["", "0 1", "0 1", "0 1\n1 2", "0 1\n1 2"].iter().enumerate() {
+        shell.write(&format!("data/n{name}.edges"), edges);
+    }
+    shell.write("table.csv", "name,class,group\nn1,a,g\nn2,a,h\nn3,b,g\nn4,b,h\n");
+    let result = shell.json("evaluate data --labels table.csv --groups table.csv --skip-bad");
+    assert!(result["networks"] == 4 && result["skipped"] == 1 && result["accuracy"] == 1.0);
+}
+
+#[test]
+fn odd_classes_are_pointed_out_and_long_ones_numbered() {
+    let shell = Shell::new();
+    let rows = "a,LONG,1\nb,LONG,2\nc,q,8\nd,q,9\ne,Q,9\n".replace("LONG", &"p".repeat(30));
+    shell.write("f.csv", &format!("graph,class,x\n{rows}"));
+    let (table, notes) = shell.ok("evaluate f.csv");
+    assert!(notes.contains("Q and q differ only in case") && notes.contains("tested: Q"));
+    assert!(table.contains("→ (3)") && table.contains("(3) q"), "{table}");
+}

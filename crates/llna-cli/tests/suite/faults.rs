@@ -21,6 +21,9 @@ fn bad_settings_get_one_line() {
         ("search data --shard 0/4", "1 ≤ I ≤ N"),
         ("generate er --nodes 9 --mean-degree NaN -o out", "mean"),
         ("generate er --nodes 9 --mean-degree 2 --noise 7 -o out", "7"),
+        ("generate ba --nodes 1000000 --mean-degree 2000 -o out", "100 million"),
+        ("features data -o -", "/dev/stdout"),
+        ("train data -o new/", "names a folder"),
     ] {
         shell.refuses(line, cause);
     }
@@ -36,6 +39,7 @@ fn bad_files_are_named_and_nothing_is_written() {
     shell.write("old.csv", "kept");
     for (line, cause) in [
         ("evaluate nowhere", "nowhere"),
+        ("evaluate f.npz", "read as .csv or .tsv"),
         ("evaluate one", "one: there is one class only"),
         ("evaluate nan.csv", "nan.csv, line 3"),
         ("evaluate data --splits splits.json", "splits.json: split 0 names sample 16"),
@@ -110,4 +114,28 @@ fn a_full_disk_is_an_error_and_a_kill_keeps_the_earlier_file() {
     child.kill().unwrap();
     assert!(!child.wait().unwrap().success());
     assert_eq!(shell.read("old.csv"), "kept");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_table_on_stdout_can_be_appended_or_cut_short() {
+    let shell = Shell::with_data();
+    shell.write("log.csv", "kept\n");
+    let log = std::fs::File::options().append(true).open(shell.path("log.csv")).unwrap();
+    let closed = std::io::pipe().unwrap().1;
+    let mut command = shell.command("features data --method structural -o /dev/stdout");
+    assert!(command.stdout(log).status().unwrap().success());
+    assert!(shell.read("log.csv").starts_with("kept\ngraph,class,"));
+    assert!(command.stdout(closed).status().unwrap().success());
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let shell = Shell::with_data();
+    shell.write("m", "kept");
+    let mut permissions = shell.path("m").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(shell.path("m"), permissions).unwrap();
+    shell.refuses("train data -o m", "read-only");
+    assert_eq!(shell.read("m"), "kept");
 }

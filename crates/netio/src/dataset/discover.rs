@@ -1,6 +1,7 @@
 //! Finds the networks in a path, by its layout.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -32,6 +33,7 @@ const COMPANIONS: &[&str] = &[
     "metadata",
     "meta",
     "splits",
+    "rules",
     "features",
     "manifest",
     "requirements",
@@ -113,6 +115,24 @@ fn extension_of(path: &Path) -> String {
 
 fn has_extension(path: &Path, wanted: &[&str]) -> bool {
     path.extension().is_some_and(|extension| is_one_of(&extension.to_string_lossy(), wanted))
+}
+
+/// Whether a table's header says that its rows are networks, as in a table of labels, and in the
+/// features and predictions that llna writes.
+fn describes_networks(path: &Path) -> bool {
+    let mut start = Vec::new();
+    // Opening a pipe would use up its content.
+    if !has_extension(path, &["csv", "tsv"])
+        || !path.is_file()
+        || File::open(path).and_then(|file| file.take(128).read_to_end(&mut start)).is_err()
+    {
+        return false;
+    }
+    let text = encoding_rs::UTF_8.decode(&start).0;
+    let mut headings = text.lines().next().unwrap_or("").split([',', ';', '\t']);
+    let mut next_is = |words| headings.next().is_some_and(|heading| is_one_of(heading, words));
+    next_is(&["graph", "network", "name", "file", "filename", "sample"])
+        && next_is(&["class", "label", "group"])
 }
 
 /// The networks of a file that holds several. Any other file is left for loading, faults and all.
@@ -219,12 +239,13 @@ impl Dataset {
             || stem.ends_with(".labels");
         (is_graph_format || !is_companion && !has_extension(path, FOREIGN))
             && !self.options.labels.as_ref().is_some_and(is_labels)
+            && !describes_networks(path)
     }
 
     /// Adds the files that are networks, and notes the others.
     fn add_networks_among(&mut self, root: &Path, files: Vec<(PathBuf, Option<String>)>) {
         let (mut kept, mut stray): (Vec<_>, Vec<_>) =
-            files.into_iter().partition(|(path, _)| self.could_be_network(path));
+            files.into_par_iter().partition(|(path, _)| self.could_be_network(path));
         // Unknown extensions count only where nothing has a known one. KONECT writes `out.NAME`.
         let is_known =
             |path: &Path| !extension_of(path).is_empty() || file_name(path).starts_with("out.");
@@ -265,7 +286,12 @@ impl Dataset {
             self.files.push(path.clone());
             if let Some(networks) = several {
                 for network in networks {
-                    self.push(network.name.clone(), class.clone(), Source::Loaded(network.into()));
+                    let (name, path) = (network.name.clone(), path.clone());
+                    self.push(
+                        name,
+                        class.clone(),
+                        Source::Loaded { path, network: network.into() },
+                    );
                 }
                 continue;
             }

@@ -12,7 +12,7 @@ pub use self::discover::is_authors_layout;
 use self::naming::NameIndex;
 use self::tu::TuDataset;
 use crate::database::Database;
-use crate::error::{Error, Result, counted, some_of};
+use crate::error::{Error, Fault, Result, counted, some_of};
 use crate::format::Format;
 use crate::formats::tabular::Table;
 use crate::names::NodeNames;
@@ -70,7 +70,10 @@ enum Source {
         kind: usize,
     },
     /// One of several networks in a file.
-    Loaded(Box<Network>),
+    Loaded {
+        path: PathBuf,
+        network: Box<Network>,
+    },
     Tu {
         dataset: usize,
         graph: usize,
@@ -139,8 +142,13 @@ impl Dataset {
 
     /// Every network's class, or an error that names those without one.
     pub fn classes(&self) -> Result<Vec<String>> {
-        let classes = self.entries.iter().map(|entry| entry.class.clone()).collect();
-        all_of(classes, |index| self.name(index), "class").map_err(|cause| {
+        self.classes_of(&Vec::from_iter(0..self.len()))
+    }
+
+    /// As [`classes`](Self::classes), for some networks only, such as the readable ones.
+    pub fn classes_of(&self, indices: &[usize]) -> Result<Vec<String>> {
+        let classes = indices.iter().map(|&index| self.entries[index].class.clone()).collect();
+        all_of(classes, |at| self.name(indices[at]), "class").map_err(|cause| {
             match &self.label_table {
                 Some((table, unknown)) => Error::invalid(table, cause + &unmatched(unknown)),
                 None => Error::invalid(
@@ -168,7 +176,7 @@ impl Dataset {
             Source::File { path, kind } => {
                 read_one(path, &self.options.read, &|| self.usual_format(*kind))?
             }
-            Source::Loaded(network) => Network::clone(network),
+            Source::Loaded { network, .. } => Network::clone(network),
             Source::Tu { dataset, graph } => self.tu_datasets[*dataset].network(*graph)?,
             Source::Stored { database, offset } => {
                 let graph = self.databases[*database].graph(*offset)?;
@@ -179,9 +187,9 @@ impl Dataset {
         Ok(Network { name: name.clone(), ..network })
     }
 
-    /// Reads a table that gives every network a group. Rows for other networks are ignored.
-    pub fn read_groups(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
-        groups_of(path.as_ref(), &NameIndex::of_entries(&self.entries))
+    /// Reads a table that gives a group to each network at `indices`. Other rows are ignored.
+    pub fn read_groups(&self, path: impl AsRef<Path>, indices: &[usize]) -> Result<Vec<String>> {
+        groups_of(path.as_ref(), &NameIndex::of_entries(&self.entries), indices)
     }
 
     /// Gives the entries from `first` on the classes in a table.
@@ -220,14 +228,7 @@ impl Dataset {
     fn note_suspect_classes(&mut self) {
         let classes: BTreeSet<&str> =
             self.entries.iter().filter_map(|e| e.class.as_deref()).collect();
-        let mut spellings = BTreeMap::new();
-        for &class in &classes {
-            if let Some(other) = spellings.insert(loosely(class), class) {
-                self.notes.push(format!(
-                    "the classes {other} and {class} differ only in case or a period"
-                ));
-            }
-        }
+        self.notes.extend(similar_classes(&classes));
         let mut by_kind: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
         for entry in &self.entries {
             if let (Source::File { kind, .. }, Some(class)) = (&entry.source, &entry.class) {
@@ -247,18 +248,35 @@ impl Dataset {
     }
 }
 
+/// A sentence for each class that may be a slip for another.
+pub(crate) fn similar_classes(classes: &BTreeSet<&str>) -> Vec<String> {
+    let mut spellings = BTreeMap::new();
+    let note = |&class| {
+        let other = spellings.insert(loosely(class), class)?;
+        Some(format!("the classes {other} and {class} differ only in case or a period"))
+    };
+    classes.iter().filter_map(note).collect()
+}
+
 fn read_values(path: &Path, names: &NameIndex, value_headers: &[&str]) -> Result<keyed::Answer> {
     let find = &|name: &str| names.find(name);
     let query =
         Query { key_noun: "network", value_headers, key_first: false, count: names.len(), find };
-    parse_file(path, |text| keyed::read(text, &query))
+    let advise = |mut fault: Fault| {
+        if let Some(name) = names.shared_spelling() {
+            fault.cause +=
+                &format!("; several networks share the file name {name}, so give its folder too");
+        }
+        fault
+    };
+    parse_file(path, |text| keyed::read(text, &query).map_err(advise))
 }
 
-fn groups_of(path: &Path, names: &NameIndex) -> Result<Vec<String>> {
+fn groups_of(path: &Path, names: &NameIndex, indices: &[usize]) -> Result<Vec<String>> {
     let answer = read_values(path, names, GROUP_HEADERS)?;
     let unknown = answer.unknown_keys();
-    let groups = answer.values.into_iter().map(|value| value.map(|(_, group)| group)).collect();
-    all_of(groups, |index| names.name(index), "group")
+    let groups = indices.iter().map(|&index| Some(answer.values[index].clone()?.1)).collect();
+    all_of(groups, |at| names.name(indices[at]), "group")
         .map_err(|cause| Error::invalid(path, cause + &unmatched(&unknown)))
 }
 
@@ -273,7 +291,7 @@ fn unmatched(names: &[String]) -> String {
 
 /// Reads a table that gives each of `names` a group, as for the rows of a feature table.
 pub fn read_groups(path: impl AsRef<Path>, names: &[String]) -> Result<Vec<String>> {
-    groups_of(path.as_ref(), &NameIndex::of_names(names))
+    groups_of(path.as_ref(), &NameIndex::of_names(names), &Vec::from_iter(0..names.len()))
 }
 
 /// All the values, or a sentence that names the networks without one.

@@ -27,7 +27,9 @@ pub(super) fn make_unique(entries: &mut [Entry], inputs: &[PathBuf]) -> Result<(
             let Entry { name, source, input, .. } = &entries[index];
             let (parent, last) = match source {
                 Source::File { path, .. } if with_extension => (path.parent(), file_name(path)),
-                Source::File { path, .. } => (path.parent(), name.clone()),
+                Source::File { path, .. } | Source::Loaded { path, .. } => {
+                    (path.parent(), name.clone())
+                }
                 _ => (Some(&*inputs[*input]), name.clone()),
             };
             let parents = parent.into_iter().flat_map(|parent| parent.iter().rev()).take(folders);
@@ -95,6 +97,11 @@ impl<'a> NameIndex<'a> {
 
     pub fn name(&self, index: usize) -> &'a str {
         self.names[index]
+    }
+
+    /// A spelling that fits several networks, and so finds none.
+    pub fn shared_spelling(&self) -> Option<&str> {
+        self.spellings.iter().filter(|(_, at)| at.is_none()).map(|(name, _)| &**name).min()
     }
 
     pub fn find(&self, cell: &str) -> Option<usize> {

@@ -8,7 +8,7 @@ use flate2::read::MultiGzDecoder;
 use ndarray::Array2;
 
 use super::unguarded;
-use crate::dataset::all_of;
+use crate::dataset::{all_of, similar_classes};
 use crate::error::{Error, Fault, Parsed, Result, counted, quoted};
 use crate::table::{Dialect, Row, Rows};
 use crate::text::{is_one_of, number, parse_file};
@@ -35,6 +35,11 @@ impl FeatureTable {
     pub fn all_classes(&self) -> Result<Vec<String>> {
         all_of(self.classes.clone(), |row| &self.names[row], "class")
             .map_err(|cause| Error::invalid(&self.path, cause))
+    }
+
+    /// What looks odd in the table, a sentence each.
+    pub fn notes(&self) -> Vec<String> {
+        similar_classes(&self.classes.iter().flatten().map(String::as_str).collect())
     }
 }
 

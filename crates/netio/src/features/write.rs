@@ -3,10 +3,15 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::npz::NpzWriter;
 use super::spreadsheet_text;
 use crate::atomic::AtomicFile;
 use crate::error::{Error, Result, quoted};
+
+/// Spreads a number's bits over the top of a hash.
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Writes a table of features row by row, atomically.
 ///
@@ -19,7 +24,7 @@ pub struct FeatureWriter {
 }
 
 enum Sink {
-    Text { file: AtomicFile, separator: u8, line: Vec<u8> },
+    Text { file: AtomicFile, separator: u8 },
     Npz(Box<NpzWriter>),
 }
 
@@ -36,34 +41,42 @@ impl FeatureWriter {
         let sink = if extension == "npz" {
             Sink::Npz(NpzWriter::new(file).map_err(Error::io(path))?.into())
         } else {
-            let (separator, mut line) = (if extension == "tsv" { b'\t' } else { b',' }, Vec::new());
+            let separator = if extension == "tsv" { b'\t' } else { b',' };
             let names = ["graph", "class"].into_iter().chain(columns.iter().map(|name| &**name));
-            push_texts(&mut line, separator, names)
-                .and_then(|()| end_line(&mut line, &mut file))
+            line(separator, names, &[])
+                .and_then(|header| file.write_all(&header))
                 .map_err(Error::io(path))?;
-            Sink::Text { file, separator, line }
+            Sink::Text { file, separator }
         };
         Ok(Self { path: path.into(), columns, sink })
     }
 
     /// Adds a network's row, which must have one finite number a column.
     pub fn write_row(&mut self, graph: &str, class: Option<&str>, values: &[f64]) -> Result<()> {
-        let refuse =
-            |flaw| Err(Error::invalid(&self.path, format!("{} has {flaw}", quoted(graph))));
-        if values.len() != self.columns.len() {
-            return refuse(format!("{} values for {} columns", values.len(), self.columns.len()));
+        self.write_rows(&[(graph, class, values)])
+    }
+
+    /// As [`write_row`](Self::write_row) for several rows, which become text on all threads.
+    pub fn write_rows<V>(&mut self, rows: &[(&str, Option<&str>, V)]) -> Result<()>
+    where
+        V: AsRef<[f64]> + Sync,
+    {
+        let flaw = rows.par_iter().find_map_first(|(graph, _, values)| {
+            Some(format!("{} has {}", quoted(graph), flaw_in(values.as_ref(), &self.columns)?))
+        });
+        if let Some(flaw) = flaw {
+            return Err(Error::invalid(&self.path, flaw));
         }
-        if let Some(at) = values.iter().position(|value| !value.is_finite()) {
-            return refuse(format!("{} in the column {}", values[at], self.columns[at]));
-        }
-        let class = class.unwrap_or("");
         match &mut self.sink {
-            Sink::Npz(npz) => npz.write_row(graph, class, values),
-            Sink::Text { file, separator, line } => push_texts(line, *separator, [graph, class])
-                .and_then(|()| {
-                    push_numbers(line, *separator, values);
-                    end_line(line, file)
-                }),
+            Sink::Npz(npz) => rows.iter().try_for_each(|(graph, class, values)| {
+                npz.write_row(graph, class.unwrap_or(""), values.as_ref())
+            }),
+            Sink::Text { file, separator } => {
+                let lines = rows.par_iter().map(|(graph, class, values)| {
+                    line(*separator, [*graph, class.unwrap_or("")], values.as_ref())
+                });
+                lines.collect::<Vec<_>>().into_iter().try_for_each(|line| file.write_all(&line?))
+            }
         }
         .map_err(Error::io(&self.path))
     }
@@ -76,6 +89,27 @@ impl FeatureWriter {
         }
         .commit()
     }
+}
+
+fn flaw_in(values: &[f64], columns: &[String]) -> Option<String> {
+    if values.len() != columns.len() {
+        return Some(format!("{} values for {} columns", values.len(), columns.len()));
+    }
+    let at = values.iter().position(|value| !value.is_finite())?;
+    Some(format!("{} in the column {}", values[at], columns[at]))
+}
+
+fn line<'a>(
+    separator: u8,
+    texts: impl IntoIterator<Item = &'a str>,
+    values: &[f64],
+) -> io::Result<Vec<u8>> {
+    let mut line = Vec::with_capacity(256 + 20 * values.len());
+    push_texts(&mut line, separator, texts)?;
+    push_numbers(&mut line, separator, values);
+    line.pop();
+    line.push(b'\n');
+    Ok(line)
 }
 
 /// Appends cells of text, each with a separator after it.
@@ -102,18 +136,19 @@ fn push_texts<'a>(
 
 fn push_numbers(line: &mut Vec<u8>, separator: u8, values: &[f64]) {
     let mut digits = zmij::Buffer::new();
+    // Shares of a few counts repeat often, so remember where in the line each was last spelt.
+    let mut spelt = [(f64::NAN.to_bits(), 0, 0); 1 << 10];
     for &value in values {
+        let bits = value.to_bits();
+        let (known, start, end) = &mut spelt[(bits.wrapping_mul(GOLDEN_RATIO) >> 54) as usize];
+        if *known == bits {
+            line.extend_from_within(*start..*end);
+            continue;
+        }
+        (*known, *start) = (bits, line.len());
         let text = digits.format_finite(value);
         line.extend_from_slice(text.strip_suffix(".0").unwrap_or(text).as_bytes());
         line.push(separator);
+        *end = line.len();
     }
-}
-
-/// Writes and clears `line`, with a line end for its last separator.
-fn end_line(line: &mut Vec<u8>, file: &mut AtomicFile) -> io::Result<()> {
-    line.pop();
-    line.push(b'\n');
-    let written = file.write_all(line);
-    line.clear();
-    written
 }

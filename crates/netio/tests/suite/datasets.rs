@@ -156,3 +156,32 @@ fn damaged_tu_files_are_refused() {
         assert_error(open(scratch.path("T")), cause);
     }
 }
+
+#[test]
+fn tables_about_the_networks_are_not_networks() {
+    let scratch = Scratch::with(&[
+        ("a.csv", "source,target\na,b\n"),
+        ("answers.csv", "graph,class,score,novel,nearest\na,x,0.9,false,a\n"),
+        ("strains.tsv", "\u{feff}\"File name\"\tGroup\r\na\tg\r\n"),
+    ]);
+    let dataset = open(scratch.path("")).unwrap();
+    assert_eq!(dataset.len(), 1);
+    assert_eq!(
+        dataset.notes(),
+        ["skipped 2 files not taken for networks: answers.csv, strains.tsv"]
+    );
+}
+
+#[test]
+fn files_of_several_graphs_may_share_a_name() {
+    let scratch = Scratch::with(&[("a/x.g6", "A_\nA?\n"), ("b/x.g6", "A_\nA_\n")]);
+    let dataset = open(scratch.path("")).unwrap();
+    assert_eq!([0, 1, 2, 3].map(|at| dataset.name(at)), ["a/x_1", "a/x_2", "b/x_1", "b/x_2"]);
+}
+
+#[test]
+fn a_table_that_leaves_out_needed_folders_is_told_so() {
+    let scratch = Scratch::with(&[("a/x.el", EDGE), ("b/x.el", EDGE), ("groups.csv", "x,g\n")]);
+    let groups = open(scratch.path("")).unwrap().read_groups(scratch.path("groups.csv"), &[0]);
+    assert_error(groups, "share the file name x.el, so give its folder too");
+}

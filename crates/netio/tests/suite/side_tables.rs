@@ -50,10 +50,10 @@ fn groups_cover_every_network() {
     let dataset = open(scratch.path("x")).unwrap();
     let table =
         scratch.write("groups.tsv", "graph\tclass\tgroup\nb\tx\tg 2\na\tx\tg 1\nc\tx\tg 3\n");
-    assert_eq!(dataset.read_groups(&table).unwrap(), ["g 1", "g 2"]);
+    assert_eq!(dataset.read_groups(&table, &[0, 1]).unwrap(), ["g 1", "g 2"]);
     assert_eq!(read_groups(&table, &["c".into()]).unwrap(), ["g 3"]);
     assert_error(
-        dataset.read_groups(scratch.write("short.csv", "a,g")),
+        dataset.read_groups(scratch.write("short.csv", "a,g"), &[0, 1]),
         "no group is given for 1 network: b",
     );
 }

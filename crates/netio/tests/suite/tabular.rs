@@ -182,3 +182,15 @@ fn notes_say_once_what_was_lost() {
         assert!(read("g.txt", text).unwrap().notes.to_string().contains(note), "{text}");
     }
 }
+
+#[test]
+fn the_column_numbers_of_pandas_are_never_silently_an_edge() {
+    let weighted: String = (1..9).map(|node| format!("{node},0,1.0\n")).collect();
+    let star = read("g.csv", &format!("0,1,2\n{}", weighted.replace("1,0,", "9,0,"))).unwrap();
+    assert_eq!(sketch(&star), "0-2 0-3 0-4 0-5 0-6 0-7 0-8 0-9");
+    let doubts = |text| read("g.csv", text).unwrap().notes.to_string().contains("pandas");
+    assert!(doubts("0,1\n0,2\n1,3\n") && doubts("0\t1\n5\t6\n"));
+    assert!(!["0,1\n1,2\n1,0\n", "0 1\n1 2\n", "# edges\n0,1\n1,2\n"].into_iter().any(doubts));
+    let options = ReadOptions { format: Some(Format::EdgeList), ..ReadOptions::default() };
+    assert!(read_with("g.csv", "0,1\n0,2\n1,3\n", &options).unwrap().notes.is_empty());
+}

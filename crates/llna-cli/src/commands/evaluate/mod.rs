@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use llna::{Classes, Evaluation, Folds, Networks, Options, Protocol};
+use llna::{Classes, Evaluation, Folds, Host, Networks, Options, Protocol};
 use llna_eval::Learner;
 use rayon::prelude::*;
 
@@ -53,6 +53,11 @@ pub struct Args {
 pub fn run(args: Args, command_line: &[OsString]) -> Result<()> {
     let options =
         args.search.add_to(Options { solver: args.solver.solver(), ..args.method.options() })?;
+    ensure!(
+        args.dataset.extension().is_none_or(|extension| extension != "npz"),
+        "{}: a table of features is read as .csv or .tsv, not as .npz",
+        args.dataset.display()
+    );
     let terminal = args.search.terminal();
     let (summary, illustrations) = if netio::is_features_table(&args.dataset) {
         args.evaluate_table(&options, &terminal)?
@@ -62,6 +67,7 @@ pub fn run(args: Args, command_line: &[OsString]) -> Result<()> {
     for line in &summary.methods {
         super::note_inexact(&terminal, line.evaluation.approximation, line.evaluation.stop);
     }
+    summary.lone_classes_note().inspect(|note| terminal.note(note));
     terminal.clear();
     // Printed first, so that a report that cannot be written does not cost the results.
     if args.json { print_json(&summary.to_json()) } else { print(&summary) }?;
@@ -78,14 +84,15 @@ impl Args {
     fn evaluate_networks(&self, options: &Options, terminal: &Terminal) -> Result<Outcome> {
         let dataset = self.reading.open(std::slice::from_ref(&self.dataset))?;
         self.check_report(Some(&dataset))?;
-        let groups = self.groups.as_ref().map(|path| dataset.read_groups(path)).transpose()?;
         let splits = self.read_splits(dataset.len())?;
         let corpus = Corpus::read(dataset, self.reading.skip_bad, terminal)?;
         let classes = super::classes(&corpus, &self.dataset)?;
+        let groups = |path| corpus.dataset().read_groups(path, &corpus.indices());
+        let groups = self.groups.as_ref().map(groups).transpose()?;
         // Splits index the whole dataset, of which some networks may have been skipped.
         let places = |test: &Vec<usize>| test.iter().filter_map(|&i| corpus.place_of(i)).collect();
         let splits = splits.map(|splits| splits.iter().map(places).collect());
-        let folds = self.folds(&classes, splits, groups.map(|all| corpus.select(all)), options)?;
+        let folds = self.folds(&classes, splits, groups, options)?;
 
         let scores = llna::evaluate(&corpus, &classes, &folds, options, terminal)
             .map_err(|error| super::blame(&self.dataset, error))?;
@@ -113,6 +120,7 @@ impl Args {
         );
         self.check_report(None)?;
         let table = netio::read_features(&self.dataset)?;
+        table.notes().iter().for_each(|note| terminal.note(note));
         let classes = Classes::new(&table.all_classes()?)
             .map_err(|error| super::blame(&self.dataset, error))?;
         let groups = self.groups.as_ref().map(|path| netio::read_groups(path, &table.names));

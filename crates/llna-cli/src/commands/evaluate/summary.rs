@@ -9,6 +9,8 @@ use crate::output::{accuracy, percent, printable, table};
 
 /// With more classes, a terminal's line cannot hold the confusion matrix.
 const MOST_CLASSES_IN_MATRIX: usize = 12;
+/// Where the classes' names would make a line longer, their numbers head the matrix instead.
+const LINE_WIDTH: usize = 100;
 
 pub struct Summary {
     pub dataset: String,
@@ -117,22 +119,40 @@ impl Summary {
         ))
     }
 
+    /// Explains the errors that no method can avoid.
+    pub fn lone_classes_note(&self) -> Option<String> {
+        let classes = self.classes.names().iter().zip(&self.methods[0].evaluation.classes);
+        let mut lone = classes.filter(|(_, class)| class.size == 1).map(|(name, _)| name);
+        let (first, others) = (lone.next()?, lone.count());
+        let more = if others > 0 { format!(" and {others} more") } else { String::new() };
+        Some(format!("a class of one network cannot be both learnt and tested: {first}{more}"))
+    }
+
     /// The first method's figures for each class, beside its confusion matrix if that fits.
     fn class_table(&self) -> String {
+        let named = self.class_table_with(false);
+        let fits = named.lines().skip(1).all(|line| line.chars().count() <= LINE_WIDTH);
+        if fits { named } else { self.class_table_with(true) }
+    }
+
+    fn class_table_with(&self, numbers: bool) -> String {
         let (evaluation, names) = (&self.methods[0].evaluation, self.classes.names());
         let shown = if names.len() <= MOST_CLASSES_IN_MATRIX { names.len() } else { 0 };
         let mut header =
             ["Class", "Networks", "Recall %", "Precision %"].map(String::from).to_vec();
-        header.extend(names[..shown].iter().map(|name| format!("→ {name:.12}")));
+        header.extend((1..).zip(&names[..shown]).map(|(number, name)| match numbers {
+            true => format!("→ ({number})"),
+            false => format!("→ {name}"),
+        }));
+        let names = (1..).zip(names).map(|(number, name)| match numbers {
+            true => format!("({number}) {name}"),
+            false => name.clone(),
+        });
         let rate = |rate: Option<f64>| rate.map_or("-".into(), percent);
-        let rows = names.iter().zip(&evaluation.classes).zip(&evaluation.confusion).map(
+        let rows = names.zip(&evaluation.classes).zip(&evaluation.confusion).map(
             |((name, class), predicted)| {
-                let mut row = vec![
-                    name.clone(),
-                    class.size.to_string(),
-                    rate(class.recall),
-                    rate(class.precision),
-                ];
+                let mut row =
+                    vec![name, class.size.to_string(), rate(class.recall), rate(class.precision)];
                 row.extend(predicted[..shown].iter().map(usize::to_string));
                 row
             },

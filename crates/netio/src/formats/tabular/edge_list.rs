@@ -7,7 +7,7 @@ use netgraph::Graph;
 
 use super::Table;
 use super::columns::{Columns, is_numeric};
-use super::header::Header;
+use super::header::{Header, numbers_columns};
 
 use crate::atomic::AtomicFile;
 use crate::builder::Builder;
@@ -23,9 +23,12 @@ use crate::text::number;
 /// [`read_graph`](crate::read_graph) gives the same graph back, less any node labels.
 pub fn write_edge_list(path: impl AsRef<Path>, graph: &Graph) -> Result<()> {
     let mut file = AtomicFile::create(&path)?;
-    let written = graph.nodes().try_for_each(|u| match graph.neighbors(u) {
-        [] => writeln!(file, "{u}"),
-        row => row.iter().filter(|&&v| v > u).try_for_each(|v| writeln!(file, "{u} {v}")),
+    let (mut source, mut target) = (itoa::Buffer::new(), itoa::Buffer::new());
+    let mut line = |parts: &[&str]| parts.iter().try_for_each(|p| file.write_all(p.as_bytes()));
+    let written = graph.nodes().try_for_each(|u| match (source.format(u), graph.neighbors(u)) {
+        (name, []) => line(&[name, "\n"]),
+        (name, row) => (row.iter().filter(|&&v| v > u))
+            .try_for_each(|&v| line(&[name, " ", target.format(v), "\n"])),
     });
     written.map_err(Error::io(path.as_ref()))?;
     file.commit()
@@ -94,7 +97,9 @@ impl Table<'_> {
         builder.notes.add(Note::SimilarNames, names.near_repeats());
         self.check_lone_nodes(&lone_nodes, &names, &builder)?;
         if header.is_none() && self.may_have_header {
-            builder.notes.add(Note::PossibleHeader, self.first_edge_stands_out(&builder, &names));
+            builder.notes.add(Note::PossibleHeader, first_edge_stands_out(&builder, &names));
+            let in_doubt = options.format.is_none() && self.may_number_its_columns(&builder);
+            builder.notes.add(Note::ColumnNumbers, in_doubt);
         }
         builder.finish_named(names)
     }
@@ -125,16 +130,22 @@ impl Table<'_> {
         single.take_while(is_title).count()
     }
 
-    /// Whether the first edge joins two words that no other edge uses, as an unknown header would.
-    fn first_edge_stands_out(&self, found: &Builder, names: &Interner) -> bool {
+    /// Whether the first line is `0,1`, as pandas heads unnamed columns, and alone makes that edge.
+    fn may_number_its_columns(&self, found: &Builder) -> bool {
         let [(0, 1), others @ ..] = found.edges() else { return false };
-        let is_word = |node| !names.name(node).contains(|c: char| c.is_ascii_digit());
-        let unused = |nodes| others.len() > 1 && others.iter().all(|&(u, v)| u.min(v) >= nodes);
-        // pandas heads unnamed columns with their numbers.
-        let numbers_columns = self.dialect.separator == Separator::Byte(b',')
-            && [names.name(0), names.name(1)] == ["0", "1"];
-        is_word(0) && is_word(1) && unused(2) || numbers_columns && unused(1)
+        let first = &self.sample[0];
+        matches!(self.dialect.separator, Separator::Byte(b',' | b';' | b'\t'))
+            && first.line == 1
+            && numbers_columns(first)
+            && !others.iter().any(|edge| matches!(edge, (0, 1) | (1, 0)))
     }
+}
+
+/// Whether the first edge joins two words that no other edge uses, as an unknown header would.
+fn first_edge_stands_out(found: &Builder, names: &Interner) -> bool {
+    let [(0, 1), others @ ..] = found.edges() else { return false };
+    let is_word = |node| !names.name(node).contains(|c: char| c.is_ascii_digit());
+    is_word(0) && is_word(1) && others.len() > 1 && others.iter().all(|&(u, v)| u.min(v) >= 2)
 }
 
 fn odd_width(row: &Row, expected: usize, has_header: bool) -> Fault {

@@ -70,6 +70,8 @@ const WEIGHTS: &[&str] = &[
     "2",
 ];
 const TITLE_ROWS: usize = 8;
+/// Below fewer rows of decimals, a weight may be the only whole number by chance.
+const CONVINCING_ROWS: usize = 8;
 
 pub(super) struct Header<'a> {
     pub row: Row<'a>,
@@ -98,8 +100,12 @@ impl<'a> Table<'a> {
             names_ends(row, below(at)) && stands_apart(at)
                 || heads_row_numbers(row, below(at)) && self.sample[..at].iter().all(is_title)
         });
-        let by_types =
-            || candidates().find(|&(at, row)| differs_in_type(row, below(at)) && stands_apart(at));
+        let by_types = || {
+            candidates().find(|&(at, row)| {
+                differs_in_type(row, below(at)) && stands_apart(at)
+                    || at == 0 && heads_decimals(row, below(at))
+            })
+        };
         let Some((at, row)) = named.or_else(by_types) else { return self.commented_header() };
         let mut row = row.clone();
         // R's write.table gives the row names no heading.
@@ -157,11 +163,22 @@ fn differs_in_type(row: &Row, below: &[Row]) -> bool {
     if row.width() < 2 || body().next().is_none() {
         return false;
     }
-    if row.texts().enumerate().all(|(column, cell)| whole_number(cell) == Some(column)) {
+    if numbers_columns(row) {
         return body().all(|row| !is_number(row.cell(0)) && !is_number(row.cell(1)));
     }
     let heads_numbers = |column| body().all(|other| is_number(other.cell(column)));
     !row.filled().any(is_number) && (0..row.width()).any(heads_numbers)
+}
+
+/// Whether a row is `0,1,...`, as pandas heads columns without names.
+pub(super) fn numbers_columns(row: &Row) -> bool {
+    row.texts().enumerate().all(|(column, cell)| whole_number(cell) == Some(column))
+}
+
+/// pandas' column numbers above weights, of which none is written as a whole number.
+fn heads_decimals(row: &Row, below: &[Row]) -> bool {
+    let has_decimals = |column| below.iter().all(|row| row.cell(column).contains('.'));
+    numbers_columns(row) && below.len() >= CONVINCING_ROWS && (2..row.width()).any(has_decimals)
 }
 
 /// Whether a column holds row numbers: consecutive, from 0 or 1.
