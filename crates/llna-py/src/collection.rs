@@ -196,15 +196,13 @@ impl Members {
 
     /// Adds its position to an error that names a network.
     pub fn blame(&self, error: llna::Error) -> anyhow::Error {
-        let index = match &error {
-            llna::Error::Network { name, .. } if !name.starts_with("X[") => {
-                (0..self.count()).find(|&index| self.name(index) == *name)
-            }
-            _ => None,
-        };
-        match index {
-            Some(index) => anyhow::Error::from(error).context(element(self.first + index)),
-            None => error.into(),
+        let llna::Error::Network { name, .. } = &error else { return error.into() };
+        // Graphs from different sources may share a name.
+        let namesakes = (0..self.count()).filter(|&index| self.name(index) == *name);
+        let positions: Vec<_> = namesakes.map(|index| element(self.first + index)).collect();
+        match positions.join(" or ") {
+            position if position == *name => error.into(),
+            position => anyhow::Error::from(error).context(position),
         }
     }
 }

@@ -33,7 +33,8 @@ impl Features {
 
 #[pymethods]
 impl Features {
-    /// Settles the method, searching for its rule if asked to. Only that takes `classes`.
+    /// Settles the method, searching for its rule if asked to. Only that takes `classes`, or
+    /// gives notes.
     #[staticmethod]
     fn fit(
         py: Python<'_>,
@@ -41,7 +42,7 @@ impl Features {
         classes: Vec<String>,
         settings: MethodSettings,
         threads: usize,
-    ) -> PyResult<Self> {
+    ) -> PyResult<(Self, Vec<String>)> {
         let (networks, options) = (Arc::clone(&networks.members), settings.options()?);
         work::run(py, threads, move |host| {
             let mut descriptor = options.descriptor(networks.have_node_labels())?;
@@ -49,7 +50,7 @@ impl Features {
                 let search = Search::new(&*networks, &Classes::new(&classes)?, None, &options)?;
                 descriptor = descriptor.with_rule(search.run(host)?.best());
             }
-            Ok(Self::new(descriptor, networks.reading.clone())?)
+            Ok((Self::new(descriptor, networks.reading.clone())?, host.notes()))
         })
     }
 

@@ -1,11 +1,11 @@
 """Python and the command agree."""
 
+import csv
 import subprocess
 import sys
 
 import networkx as nx
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from sklearn.base import clone
@@ -28,12 +28,11 @@ def flags(settings):
 @pytest.mark.parametrize("settings", SETTINGS, ids=str)
 def test_features(cli, folder, dataset, tmp_path, settings):
     cli("features", folder, "--seed=7", *flags(settings), "-o", tmp_path / "table.csv")
-    table = pd.read_csv(tmp_path / "table.csv", float_precision="round_trip")
+    header, *rows = csv.reader((tmp_path / "table.csv").read_text().splitlines())
     features = llna.AutomataFeatures(random_state=7, **settings)
-    assert_array_equal(features.fit_transform(dataset[0]), table.iloc[:, 2:].to_numpy())
-    assert features.get_feature_names_out().tolist() == table.columns[2:].tolist()
-    assert [graph.name for graph in dataset[0]] == table["graph"].tolist()
-    assert dataset[1].tolist() == table["class"].tolist()
+    assert features.fit_transform(dataset[0]).tolist() == [list(map(float, r[2:])) for r in rows]
+    assert features.get_feature_names_out().tolist() == header[2:]
+    assert [[g.name, c] for g, c in zip(*dataset, strict=True)] == [row[:2] for row in rows]
 
 
 @pytest.mark.parametrize("settings", SETTINGS, ids=str)

@@ -155,6 +155,10 @@ def test_missing_labels():
         labelled = convert(network, node_labels="kind")
     with pytest.raises(ValueError, match=r"X\[1\].*no node labels"):
         llna.AutomataFeatures().fit_transform([labelled, *llna.generate("er", 9, 4)])
+    with pytest.warns(llna.InputWarning, match="no node attributes"):
+        *_, moved = llna.as_graphs([MATRIX] * 3, node_labels="kind")
+    with pytest.raises(ValueError, match=r"^X\[1\]: "):
+        llna.AutomataClassifier().fit([labelled, moved], [0, 1])
     plain = llna.AutomataFeatures(ignore_node_labels=True).fit_transform([labelled])
     assert_array_equal(plain, llna.AutomataFeatures().fit_transform([network]))
 

@@ -8,7 +8,7 @@ from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from llna._base import AutomataEstimator
-from llna._inputs import Networks, encode_classes
+from llna._inputs import Networks, encode_classes, warn
 from llna._native import Collection, Features
 
 
@@ -52,6 +52,7 @@ class AutomataFeatures(TransformerMixin, AutomataEstimator):  # type: ignore[mis
         settings = self._method_settings()
         classes = encode_classes(y)[1] if self._searches_rule() else []
         networks, threads = self._collect(X)
-        self._features = Features.fit(networks, classes, settings, threads)
+        self._features, notes = Features.fit(networks, classes, settings, threads)
         self._record(self._features.parameters())
+        warn(notes, UserWarning)
         return networks, threads

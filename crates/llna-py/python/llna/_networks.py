@@ -9,7 +9,12 @@ from numpy.typing import NDArray
 from llna import _native
 from llna._inputs import Networks, collect, warn
 from llna._native import Graph
-from llna._settings import Path, Seed, read_settings, real, seed_of, threads_of, whole
+from llna._settings import Path, Seed, Settings, read_settings, real, seed_of, threads_of, whole
+
+
+def _reading(arguments: Settings) -> Settings:
+    """The settings for reading, from among a function's ``arguments``."""
+    return read_settings(**{name: arguments[name] for name in read_settings()})
 
 
 def read_graph(
@@ -37,13 +42,7 @@ def read_graph(
     drop_metabolites : list of str, or path
         SBML: the ids or names of metabolites to leave out, or a file with one a line.
     """
-    read = read_settings(
-        format=format,
-        min_weight=min_weight,
-        node_labels=node_labels,
-        merge_compartments=merge_compartments,
-        drop_metabolites=drop_metabolites,
-    )
+    read = _reading(locals())
     graph, notes = _native.read_graph(path, read)
     warn(notes)
     return graph
@@ -83,13 +82,7 @@ def load_dataset(
     classes : ndarray of str, or None
         ``None`` if no network has a class.
     """
-    read = read_settings(
-        node_labels=node_labels,
-        min_weight=min_weight,
-        format=format,
-        drop_metabolites=drop_metabolites,
-        merge_compartments=merge_compartments,
-    )
+    read = _reading(locals())
     paths = [path] if isinstance(path, str | os.PathLike) else list(path)
     threads = threads_of(n_jobs)
     graphs, classes, notes = _native.load_dataset(paths, labels, bool(skip_bad), read, threads)

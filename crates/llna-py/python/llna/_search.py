@@ -1,9 +1,10 @@
 """Searching for the rule that suits a dataset."""
 
+import inspect
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
@@ -57,29 +58,20 @@ class SearchResult:
 class SearchPlan:
     """A search whose selection is drawn. Whoever has one scans it, here or elsewhere."""
 
-    def __init__(
-        self,
-        X: Networks,
-        y: ArrayLike,
-        *,
-        top: int = 10,
-        rules: Iterable[str] | None = None,
-        sample: int | None = None,
-        per_class: int | None = None,
-        device: str = "cpu",
-        steps: int | None = None,
-        transient: int | None = None,
-        min_weight: float | None = None,
-        random_state: Seed = 0,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.top, threads = whole("top", top, least=1), threads_of(n_jobs)
-        search = search_settings(rules=rules, sample=sample, per_class=per_class, device=device)
-        self.settings = method_settings(
-            random_state, rule="auto", steps=steps, transient=transient, search=search
-        )
+    def __init__(self, X: Networks, y: ArrayLike, **settings: Any) -> None:
+        """Takes the arguments of `search_rules`, whose signature has the defaults."""
+        call = inspect.signature(search_rules).bind(X, y, **settings)
+        call.apply_defaults()
+
+        def given(*names: str) -> dict[str, Any]:
+            return {name: call.arguments[name] for name in names}
+
+        self.top, threads = whole("top", call.arguments["top"], 1), threads_of(**given("n_jobs"))
+        search = search_settings(**given("rules", "sample", "per_class", "device"))
+        run = given("random_state", "steps", "transient")
+        self.settings = method_settings(rule="auto", search=search, **run)
         self.classes = encode_classes(y)[1]
-        self.networks = collect(X, read_settings(min_weight=min_weight), threads)
+        self.networks = collect(X, read_settings(**given("min_weight")), threads)
         self.search = Search(self.networks, self.classes, self.settings, self.top, threads)
 
     def finish(self, scans: list[tuple[bytes, list[str]]]) -> SearchResult:
