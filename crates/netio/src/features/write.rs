@@ -24,7 +24,12 @@ pub struct FeatureWriter {
 }
 
 enum Sink {
-    Text { file: AtomicFile, separator: u8 },
+    /// The lines are kept for their memory, which the system would otherwise take back and clear.
+    Text {
+        file: AtomicFile,
+        separator: u8,
+        lines: Vec<Vec<u8>>,
+    },
     Npz(Box<NpzWriter>),
 }
 
@@ -43,10 +48,11 @@ impl FeatureWriter {
         } else {
             let separator = if extension == "tsv" { b'\t' } else { b',' };
             let names = ["graph", "class"].into_iter().chain(columns.iter().map(|name| &**name));
-            line(separator, names, &[])
-                .and_then(|header| file.write_all(&header))
+            let mut header = Vec::new();
+            spell(&mut header, separator, names, &[])
+                .and_then(|()| file.write_all(&header))
                 .map_err(Error::io(path))?;
-            Sink::Text { file, separator }
+            Sink::Text { file, separator, lines: Vec::new() }
         };
         Ok(Self { path: path.into(), columns, sink })
     }
@@ -71,11 +77,14 @@ impl FeatureWriter {
             Sink::Npz(npz) => rows.iter().try_for_each(|(graph, class, values)| {
                 npz.write_row(graph, class.unwrap_or(""), values.as_ref())
             }),
-            Sink::Text { file, separator } => {
-                let lines = rows.par_iter().map(|(graph, class, values)| {
-                    line(*separator, [*graph, class.unwrap_or("")], values.as_ref())
-                });
-                lines.collect::<Vec<_>>().into_iter().try_for_each(|line| file.write_all(&line?))
+            Sink::Text { file, separator, lines } => {
+                lines.resize_with(rows.len(), Vec::new);
+                let spelt = lines.par_iter_mut().zip(rows).try_for_each(
+                    |(line, (graph, class, values))| {
+                        spell(line, *separator, [*graph, class.unwrap_or("")], values.as_ref())
+                    },
+                );
+                spelt.and_then(|()| lines.iter().try_for_each(|line| file.write_all(line)))
             }
         }
         .map_err(Error::io(&self.path))
@@ -99,17 +108,19 @@ fn flaw_in(values: &[f64], columns: &[String]) -> Option<String> {
     Some(format!("{} in the column {}", values[at], columns[at]))
 }
 
-fn line<'a>(
+/// Makes `line` the text of one row.
+fn spell<'a>(
+    line: &mut Vec<u8>,
     separator: u8,
     texts: impl IntoIterator<Item = &'a str>,
     values: &[f64],
-) -> io::Result<Vec<u8>> {
-    let mut line = Vec::with_capacity(256 + 20 * values.len());
-    push_texts(&mut line, separator, texts)?;
-    push_numbers(&mut line, separator, values);
+) -> io::Result<()> {
+    line.clear();
+    push_texts(line, separator, texts)?;
+    push_numbers(line, separator, values);
     line.pop();
     line.push(b'\n');
-    Ok(line)
+    Ok(())
 }
 
 /// Appends cells of text, each with a separator after it.
