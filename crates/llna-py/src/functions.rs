@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use llna::{Evolution, Host, Networks};
 use llna_cli::{for_each_network, reading_of};
 use llna_core::{Automaton, Pattern, Starts};
@@ -60,6 +60,9 @@ pub fn load_dataset(
 ) -> PyResult<(Vec<Graph>, Option<Vec<String>>, Notes)> {
     let options = DatasetOptions { read: read.options()?, labels };
     work::run(py, threads, move |host| {
+        if let Some(table) = paths.iter().find(|path| netio::is_features_table(path)) {
+            bail!("{} holds features, not networks; read it as a table", table.display());
+        }
         let dataset = Dataset::open(&paths, &options)?;
         let has_classes =
             options.labels.is_some() || (0..dataset.len()).any(|at| dataset.class(at).is_some());

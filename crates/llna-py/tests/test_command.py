@@ -114,3 +114,9 @@ def test_exit_status_and_version(command):
 def test_the_command_imports_no_library():
     script = "import sys, llna.__main__; assert not {'numpy', 'sklearn'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_table_of_features_is_no_dataset_of_networks(cli, folder, tmp_path):
+    cli("features", folder, "--method=structural", "-o", tmp_path / "table.csv")
+    with pytest.raises(ValueError, match="holds features, not networks"):
+        llna.load_dataset(tmp_path / "table.csv")
