@@ -133,15 +133,12 @@ impl Evaluation {
         })
     }
 
-    /// The baseline that always answers with the training part's largest class.
+    /// The baseline that always answers with the largest class. It is the same in every fold, as a
+    /// training part's largest is, among equal classes, just the one that its test part lacks.
     pub fn majority_baseline(classes: &[usize], folds: &Folds) -> Result<Self, EvalError> {
         expect_count("class entries", folds.samples(), classes.len())?;
-        let sizes = class_sizes(classes)?;
-        let predictions = folds.tests().iter().map(|test| {
-            let mut sizes = sizes.clone();
-            test.iter().for_each(|&sample| sizes[classes[sample]] -= 1);
-            vec![first_largest(&sizes); test.len()]
-        });
+        let largest = first_largest(&class_sizes(classes)?);
+        let predictions = folds.tests().iter().map(|test| vec![largest; test.len()]);
         Self::from_predictions(classes, folds, &predictions.collect::<Vec<_>>())
     }
 }

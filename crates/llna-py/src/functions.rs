@@ -66,16 +66,16 @@ pub fn load_dataset(
         let dataset = Dataset::open(&paths, &options)?;
         let has_classes =
             options.labels.is_some() || (0..dataset.len()).any(|at| dataset.class(at).is_some());
-        let all_classes = has_classes.then(|| dataset.classes()).transpose()?;
         let reading = Arc::new(reading_of(options.read));
-        let (mut graphs, mut classes) = (Vec::new(), Vec::new());
+        let (mut graphs, mut kept) = (Vec::new(), Vec::new());
         let keep = |index: usize, graph| {
             graphs.push(graph);
-            classes.extend(all_classes.as_ref().map(|all| all[index].clone()));
+            kept.push(index);
             Ok(())
         };
         for_each_network(&dataset, skip_bad, host, |one| Ok(Graph::read(one, &reading)), keep)?;
-        Ok((graphs, has_classes.then_some(classes), host.notes()))
+        let classes = has_classes.then(|| dataset.classes_of(&kept)).transpose()?;
+        Ok((graphs, classes, host.notes()))
     })
 }
 

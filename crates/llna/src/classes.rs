@@ -13,7 +13,9 @@ impl Classes {
     /// Takes each network's class name. There must be at least two different ones.
     pub fn new(of_each: &[impl AsRef<str>]) -> Result<Self, Error> {
         let mut names: Vec<&str> = of_each.iter().map(AsRef::as_ref).collect();
-        names.sort_unstable();
+        // Natural order ignores blanks and the like, so it alone could tie different names.
+        let order = |a: &str, b: &str| natord::compare(a, b).then(a.cmp(b));
+        names.sort_unstable_by(|a, b| order(a, b));
         names.dedup();
         match names[..] {
             [] => return Err(Error::Data("there are no networks".into())),
@@ -23,12 +25,12 @@ impl Classes {
             }
             _ => {}
         }
-        let index = |name: &str| names.partition_point(|&other| other < name);
+        let index = |name: &str| names.partition_point(|&other| order(other, name).is_lt());
         let indices = of_each.iter().map(|name| index(name.as_ref())).collect();
         Ok(Self { names: names.into_iter().map(String::from).collect(), indices })
     }
 
-    /// The different names, sorted.
+    /// The different names, in natural order: 2 comes before 10.
     pub fn names(&self) -> &[String] {
         &self.names
     }

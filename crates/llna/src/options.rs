@@ -10,6 +10,8 @@ use llna_features::{BinaryPatterns, Omega};
 use crate::search::SearchOptions;
 use crate::{Descriptor, Error, Evolution, Measure};
 
+const MAX_TOTAL_BINS: usize = 2 * Bins::MAX;
+
 /// A way to turn a network into a vector.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Method {
@@ -165,11 +167,18 @@ impl Options {
 
     fn omega(&self) -> Result<Omega, Error> {
         let Some(counts) = &self.bins else { return Ok(Omega::default()) };
+        let bins = counts.iter().map(|&count| Bins::new(count)).collect::<Result<_, _>>()?;
+        let total: usize = counts.iter().sum();
+        if total > MAX_TOTAL_BINS {
+            return Err(Error::Setting(format!(
+                "{total} bins in all are more than the limit of {MAX_TOTAL_BINS}"
+            )));
+        }
         if counts.is_empty() || (1..counts.len()).any(|at| counts[..at].contains(&counts[at])) {
             let cause = format!("bins must be one or more different counts, not {counts:?}");
             return Err(Error::Setting(cause));
         }
-        Ok(Omega { bins: counts.iter().map(|&count| Bins::new(count)).collect::<Result<_, _>>()? })
+        Ok(Omega { bins })
     }
 
     fn chosen_methods(&self) -> Result<Vec<Method>, Error> {

@@ -1,6 +1,6 @@
 //! Reads files as the library does, and prints what it found or how long that took.
 //!
-//! `cargo run --release -p netio --example read -- MODE PATH [OTHER]`
+//! `cargo run --release -p llna-netio --example read -- MODE PATH [OTHER]`
 
 use std::error::Error;
 use std::path::PathBuf;

@@ -43,10 +43,11 @@ fn several_repeats_give_the_spread_of_whole_repeats() {
 }
 
 #[test]
-fn the_majority_is_that_of_the_training_part() {
+fn the_majority_baseline_is_the_largest_share_even_in_tiny_classes() {
+    let classes = [0, 1, 2].repeat(6);
+    let folds = Folds::stratified(&classes, 10, 2, 0).unwrap();
+    assert_eq!(Evaluation::majority_baseline(&classes, &folds).unwrap().accuracy, 1.0 / 3.0);
     let folds = Folds::given(5, vec![vec![0, 1], vec![2]]).unwrap();
-    let baseline = Evaluation::majority_baseline(&[1, 1, 1, 0, 0], &folds).unwrap();
-    assert_eq!(baseline.confusion, [[0, 0], [3, 0]]);
     let baseline = Evaluation::majority_baseline(&[0, 1, 1, 1, 1], &folds).unwrap();
     assert_eq!(baseline.confusion, [[0, 1], [0, 2]]);
 }

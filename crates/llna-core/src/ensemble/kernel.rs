@@ -4,7 +4,7 @@
 //! A low degree counts every threshold, in counters of its own. Higher degrees count only the
 //! plan's cuts, and all share one set of counters, as they seldom fill a batch alone.
 
-use bytemuck::cast_slice_mut;
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::lanes::spell_out;
 use super::node::{HubScratch, LaneRules, advance_hub, advance_low};
@@ -35,25 +35,37 @@ impl Kernel for Evolution<'_> {
         let (ensemble, plan) = (self.ensemble, self.tally.as_ref().map(|tally| tally.plan));
         let (steps, transient) =
             plan.map_or((1, 1), |plan| (plan.schedule().steps(), plan.schedule().transient()));
-        let mut end = vec![LaneBits::default(); self.start.len()];
         // Narrow vectors run one part of the lanes after another, which keeps the state small.
-        for part in 0..LANES / (8 * size_of::<V>()) {
+        // Vectors as wide as the lanes need no copy of the start or of the end.
+        let (nodes, parts) = (self.start.len(), LANES / (8 * size_of::<V>()));
+        let (mut now, mut next, mut end) = (Vec::new(), Vec::new(), Vec::new());
+        for part in 0..parts {
             let rule = LaneRules::<V>::new(self.rules, part);
-            let mut now: Vec<V> = self.start.iter().map(|bits| bits.part(part)).collect();
-            let mut next = now.clone();
+            if parts > 1 {
+                now.resize(nodes.div_ceil(parts), LaneBits::default());
+                for (state, bits) in cast_slice_mut::<_, V>(&mut now).iter_mut().zip(self.start) {
+                    *state = bits.part(part);
+                }
+            }
             let mut work = Workspace::new(ensemble, plan);
             for step in 0..steps {
-                work.step(ensemble, plan.filter(|_| step >= transient), &rule, &now, &mut next);
+                let from = cast_slice(if parts == 1 && step == 0 { self.start } else { &now });
+                next.resize(nodes.div_ceil(parts), LaneBits::default());
+                let plan = plan.filter(|_| step >= transient);
+                work.step(ensemble, plan, &rule, &from[..nodes], cast_slice_mut(&mut next));
                 std::mem::swap(&mut now, &mut next);
             }
-            for (bits, state) in end.iter_mut().zip(now) {
-                cast_slice_mut(std::slice::from_mut(bits))[part] = state;
+            if parts > 1 {
+                end.resize(nodes, LaneBits::default());
+                for (bits, &state) in end.iter_mut().zip(cast_slice::<_, V>(&now)) {
+                    cast_slice_mut(std::slice::from_mut(bits))[part] = state;
+                }
             }
             if let Some(tally) = &mut self.tally {
                 work.read(tally, part);
             }
         }
-        end
+        if parts == 1 { now } else { end }
     }
 }
 

@@ -114,7 +114,7 @@ class AutomataClassifier(ClassifierMixin, AutomataEstimator):  # type: ignore[mi
         return classifier
 
     def _adopt(self, model: Model, classes: NDArray[Any], names: list[str]) -> None:
-        # A model sorts its classes as text, in which 10 comes before 2.
+        # A model orders its classes by their text, which may differ from the labels' order.
         places = {name: place for place, name in enumerate(model.classes())}
         self._columns = [places[name] for name in names]
         self._model, self.classes_ = model, classes

@@ -76,6 +76,7 @@ fn settings_choose_the_method_and_idle_ones_are_refused() {
         (Options { solver: Solver::Linfa, ..none() }, "dtep B135678/S03456, bins 40,100"),
         (Options { rule: life, ..with_methods(&[Method::Bank]) }, "the setting 'rule' is for"),
         (Options { bins: Some(vec![20, 20]), ..none() }, "bins must be"),
+        (Options { bins: Some(vec![9000, 9001, 9002]), ..none() }, "27003 bins in all"),
         (Options { starts: Some(0), ..none() }, "starts must be"),
         (Options { steps: Some(20), ..none() }, "a transient of 20"),
         (Options { steps: Some(22), window: Some(3), ..none() }, "a window of 3 bits does not fit"),

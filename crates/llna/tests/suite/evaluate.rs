@@ -57,3 +57,10 @@ fn a_host_can_cancel() {
     let outcome = evaluate(&graphs, &classes, &folds, &Options::default(), &Impatient);
     assert!(matches!(outcome, Err(Error::Cancelled)));
 }
+
+#[test]
+fn classes_are_in_natural_order() {
+    let classes = Classes::new(&["k10", "k2", "k 2", "k10"]).unwrap();
+    assert_eq!(classes.names(), ["k 2", "k2", "k10"]);
+    assert_eq!(classes.indices(), [2, 1, 0, 2]);
+}

@@ -1,6 +1,6 @@
 //! Seeded mutation of good files: any result will do but a panic or an error of several lines.
 //!
-//! `NETIO_FUZZ_ROUNDS=5000 cargo test -p netio fuzz` digs deeper.
+//! `NETIO_FUZZ_ROUNDS=5000 cargo test -p llna-netio fuzz` digs deeper.
 
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
