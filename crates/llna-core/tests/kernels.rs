@@ -117,7 +117,9 @@ proptest! {
             .collect();
         for path in CpuPath::available() {
             let ensemble = Ensemble::with_path(&graph, path);
-            let next = ensemble.step(&RuleBlock::new(&rules).unwrap(), &state).unwrap();
+            let mut next = vec![LaneBits::splat(true); 100];
+            ensemble.step(&RuleBlock::new(&rules).unwrap(), &state, &mut next).unwrap();
+            prop_assert_eq!(next.len(), state.len());
             for (&node, &bits) in ensemble.nodes().iter().zip(&next) {
                 prop_assert_eq!(bits, LaneBits::from_fn(|lane| expected[lane].state(0, node)));
             }
@@ -137,9 +139,11 @@ fn long_runs_and_the_empty_graph() {
 #[test]
 fn large_networks_at_any_thread_count() {
     let rule = "B01678/S0457".parse().unwrap();
-    for (nodes, threads) in [(20_000, 1), (70_000, 3), (270_000, 1), (270_000, 3)] {
+    for (nodes, mean_degree, threads) in
+        [(20_000, 6, 1), (70_000, 6, 1), (70_000, 6, 3), (2_100_000, 1, 3)]
+    {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let (graph, schedule) = (network(nodes, 6, 5, 2), Schedule::new(8, 2).unwrap());
+        let (graph, schedule) = (network(nodes, mean_degree, 2, 2), Schedule::new(5, 2).unwrap());
         pool.install(|| assert_one_rule_kernels(&graph, rule, schedule));
     }
 }

@@ -60,24 +60,25 @@ impl Crew {
         }
     }
 
-    /// Runs the automata and hands each update's counts to `record`.
+    /// Runs the automata and hands each update's counts to `record`. The two states are only
+    /// memory to reuse.
     pub fn run(
         &self,
         ensemble: &Ensemble,
         profiles: &[Profile],
         labels: Option<&[NodeLabel]>,
+        [state, next]: &mut [Vec<LaneBits>; 2],
         mut record: impl FnMut(&LaneCounts),
     ) {
-        let mut state =
-            dispatch!(Level::new(), simd => self.start(simd, ensemble, profiles, labels));
+        dispatch!(Level::new(), simd => self.start(simd, ensemble, profiles, labels, state));
         for [dead_before, dead_after] in self.counts_dead {
-            let next = ensemble.step(&self.rules, &state).expect("one state a node");
-            dispatch!(Level::new(), simd => for (bits, after) in state.iter_mut().zip(&next) {
+            ensemble.step(&self.rules, state, next).expect("one state a node");
+            dispatch!(Level::new(), simd => for (bits, after) in state.iter_mut().zip(&*next) {
                 let was = load(simd, bits) ^ load(simd, &dead_before);
                 (was & (load(simd, after) ^ load(simd, &dead_after))).store_array(&mut bits.0);
             });
-            record(&LaneBits::count(&state));
-            state = next;
+            record(&LaneBits::count(state));
+            std::mem::swap(state, next);
         }
     }
 
@@ -88,9 +89,11 @@ impl Crew {
         ensemble: &Ensemble,
         profiles: &[Profile],
         labels: Option<&[NodeLabel]>,
-    ) -> Vec<LaneBits> {
+        state: &mut Vec<LaneBits>,
+    ) {
         let answers = &self.answers[..FIRST_ROWS[MEASURES]];
-        let mut state = Vec::with_capacity(profiles.len());
+        state.clear();
+        state.reserve(profiles.len());
         for &node in ensemble.nodes() {
             let mut bits = u64x8::splat(simd, 0);
             for (measure, &value) in profiles[node as usize].iter().enumerate() {
@@ -103,7 +106,6 @@ impl Crew {
             }
             state.push(LaneBits(bits.into()));
         }
-        state
     }
 
     /// A random bit a lane that the label decides, so that no label needs to be known beforehand.

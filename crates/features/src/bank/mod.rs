@@ -85,8 +85,11 @@ impl Bank {
         let ensemble = Ensemble::new(graph);
         let labels = graph.labels().filter(|_| use_node_labels);
         let mut row = Vec::with_capacity(COLUMNS);
+        let mut states = Default::default();
         for crew in &self.crews {
-            crew.run(&ensemble, &profiles, labels, |counts| row.extend(counts.iter().map(look_up)));
+            crew.run(&ensemble, &profiles, labels, &mut states, |counts| {
+                row.extend(counts.iter().map(look_up))
+            });
         }
         row
     }

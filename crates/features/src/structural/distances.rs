@@ -5,7 +5,7 @@ use netgraph::{Graph, structural_order};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::ratio;
+use super::{far_distances, ratio};
 
 const LANES: usize = 512;
 
@@ -32,7 +32,9 @@ impl Distances {
             sources = (0..LANES as u64).map(|lane| order[position(lane) as usize]).collect();
         }
         Self {
-            pairs: dispatch!(Level::new(), simd => count_pairs(simd, graph, &sources)),
+            pairs: far_distances::count_pairs(graph, &sources).unwrap_or_else(
+                || dispatch!(Level::new(), simd => count_pairs(simd, graph, &sources)),
+            ),
             source_weight: ratio(linked as f64, sources.len() as f64),
             nodes: graph.node_count() as f64,
         }
@@ -159,5 +161,22 @@ impl<'a, S: Simd> Search<'a, S> {
             *next = sources;
         }
         self.candidates.extend(self.graph.nodes());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn single_searches_count_the_same_pairs() {
+        // A narrow lattice with its nodes scattered, then an edge apart and an isolated node.
+        let scatter = |node: u32| node * 7 % 1200;
+        let lattice = (3..1200).flat_map(|v| [(v - 3, v), (v - v % 3, v)]);
+        let edges = lattice.map(|(u, v)| (scatter(u), scatter(v))).chain([(1200, 1201)]);
+        let graph = Graph::from_edges(1203, edges).unwrap();
+        let sources: Vec<_> = (0..1202).step_by(2).collect();
+        let together = dispatch!(Level::new(), simd => count_pairs(simd, &graph, &sources));
+        assert_eq!(far_distances::count_pairs(&graph, &sources), Some(together));
     }
 }

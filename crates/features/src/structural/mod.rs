@@ -2,6 +2,7 @@
 
 mod degrees;
 mod distances;
+mod far_distances;
 mod spectrum;
 
 use netgraph::Graph;

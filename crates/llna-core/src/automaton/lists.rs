@@ -13,23 +13,32 @@ const PIECE_WORK: usize = 1 << 15;
 /// With less work than this in a step, waking threads costs more than it saves.
 const THREADED_WORK: usize = 1 << 18;
 
+const SMALL_NODES: usize = 1 << 16;
 /// From this many nodes on, neighbours are read from a bit each: more work than from a byte each,
 /// but it stays in the cache.
-const PACKED_NODES: usize = 1 << 18;
+const PACKED_NODES: usize = 1 << 21;
 
 /// How many list entries ahead memory is asked for.
 const PREFETCH_DISTANCE: usize = 1024;
 
 /// The states, as neighbours read them.
 trait States: Sync {
-    const LISTS_EXCEED_CACHE: bool;
+    const LARGE: bool = true;
 
     fn of(&self, position: u32) -> usize;
 }
 
-impl States for [u8] {
-    const LISTS_EXCEED_CACHE: bool = false;
+/// A small network's, padded so that no read needs a bounds check.
+impl States for [u8; SMALL_NODES] {
+    const LARGE: bool = false;
 
+    #[inline(always)]
+    fn of(&self, position: u32) -> usize {
+        self[usize::from(position as u16)].into()
+    }
+}
+
+impl States for [u8] {
     #[inline(always)]
     fn of(&self, position: u32) -> usize {
         self[position as usize].into()
@@ -37,8 +46,6 @@ impl States for [u8] {
 }
 
 impl States for [u64] {
-    const LISTS_EXCEED_CACHE: bool = true;
-
     #[inline(always)]
     fn of(&self, position: u32) -> usize {
         (self[position as usize / 64] >> (position % 64) & 1) as usize
@@ -70,7 +77,7 @@ pub(super) fn evolve(neighbors: &[u32], mut run: Run<'_, '_>) -> Vec<u64> {
     let threaded = nodes.len() + neighbors.len() >= THREADED_WORK;
 
     let mut now: Vec<u8> = nodes.iter().map(|&node| run.start[node as usize].into()).collect();
-    now.resize(nodes.len().next_multiple_of(64), 0);
+    now.resize(nodes.len().next_multiple_of(64).max(SMALL_NODES), 0);
     let (mut next, mut packed) = (now.clone(), Vec::new());
     for step in 0..run.schedule.steps() {
         if step == run.schedule.transient() {
@@ -79,7 +86,9 @@ pub(super) fn evolve(neighbors: &[u32], mut run: Run<'_, '_>) -> Vec<u64> {
         if let Some(recorder) = run.recorder.as_mut().filter(|_| step >= run.schedule.transient()) {
             recorder.push(now.as_chunks().0.iter().map(pack));
         }
-        if nodes.len() >= PACKED_NODES {
+        if let Ok(small) = <&[u8; SMALL_NODES]>::try_from(&now[..]) {
+            advance_all(&mut pieces, small, &now, &mut next, threaded);
+        } else if nodes.len() >= PACKED_NODES {
             now.as_chunks().0.par_iter().with_min_len(1024).map(pack).collect_into_vec(&mut packed);
             advance_all(&mut pieces, &packed[..], &now, &mut next, threaded);
         } else {
@@ -144,18 +153,29 @@ fn advance<S: States + ?Sized>(
 ) {
     let slots = 2 * (degree + 1);
     let (counts, transitions) = (&mut piece.counts[..slots], &piece.transitions[..slots]);
+    let own = &now[piece.positions.clone()];
+    // First the scattered reads alone, so that many are in flight at once; then the rest.
     let mut lists = piece.neighbors;
-    for (index, (next, &state)) in next.iter_mut().zip(&now[piece.positions.clone()]).enumerate() {
-        if S::LISTS_EXCEED_CACHE {
-            // Among the scattered reads, the CPU loses track of this stream.
-            prefetch(lists.as_ptr().wrapping_add(PREFETCH_DISTANCE));
+    let mut alive = [0u32; 64];
+    for (next, own) in next.chunks_mut(64).zip(own.chunks(64)) {
+        for alive in &mut alive[..own.len()] {
+            let neighbors;
+            (neighbors, lists) = lists.split_at(degree);
+            let mut sum = 0;
+            for line in neighbors.chunks(16) {
+                if S::LARGE {
+                    // Among the scattered reads, the CPU loses track of this stream.
+                    prefetch(line.as_ptr().wrapping_add(PREFETCH_DISTANCE));
+                }
+                sum += line.iter().map(|&other| states.of(other)).sum::<usize>();
+            }
+            *alive = sum as u32;
         }
-        let neighbors;
-        (neighbors, lists) = lists.split_at(degree);
-        let alive: usize = neighbors.iter().map(|&other| states.of(other)).sum();
-        let slot = 2 * alive + usize::from(state);
-        counts[slot][index % 2] += 1;
-        *next = transitions[slot];
+        for (index, ((next, &state), &alive)) in next.iter_mut().zip(own).zip(&alive).enumerate() {
+            let slot = 2 * alive as usize + usize::from(state);
+            counts[slot][index % 2] += 1;
+            *next = transitions[slot];
+        }
     }
 }
 

@@ -17,6 +17,8 @@ pub(super) struct Evolution<'a> {
     pub ensemble: &'a Ensemble,
     pub rules: &'a RuleBlock,
     pub start: &'a [LaneBits],
+    /// Receives the state after the last step.
+    pub end: &'a mut Vec<LaneBits>,
     pub tally: Option<Tally<'a>>,
 }
 
@@ -27,18 +29,20 @@ pub(super) struct Tally<'a> {
 }
 
 impl Kernel for Evolution<'_> {
-    /// The state after the last step.
-    type Output = Vec<LaneBits>;
+    type Output = ();
 
     #[inline(always)]
-    fn run_bits<V: Bits>(mut self) -> Vec<LaneBits> {
+    fn run_bits<V: Bits>(mut self) {
         let (ensemble, plan) = (self.ensemble, self.tally.as_ref().map(|tally| tally.plan));
         let (steps, transient) =
             plan.map_or((1, 1), |plan| (plan.schedule().steps(), plan.schedule().transient()));
         // Narrow vectors run one part of the lanes after another, which keeps the state small.
         // Vectors as wide as the lanes need no copy of the start or of the end.
         let (nodes, parts) = (self.start.len(), LANES / (8 * size_of::<V>()));
-        let (mut now, mut next, mut end) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut now, mut next) = (Vec::new(), Vec::new());
+        if parts == 1 {
+            std::mem::swap(self.end, &mut next);
+        }
         for part in 0..parts {
             let rule = LaneRules::<V>::new(self.rules, part);
             if parts > 1 {
@@ -56,8 +60,8 @@ impl Kernel for Evolution<'_> {
                 std::mem::swap(&mut now, &mut next);
             }
             if parts > 1 {
-                end.resize(nodes, LaneBits::default());
-                for (bits, &state) in end.iter_mut().zip(cast_slice::<_, V>(&now)) {
+                self.end.resize(nodes, LaneBits::default());
+                for (bits, &state) in self.end.iter_mut().zip(cast_slice::<_, V>(&now)) {
                     cast_slice_mut(std::slice::from_mut(bits))[part] = state;
                 }
             }
@@ -65,7 +69,9 @@ impl Kernel for Evolution<'_> {
                 work.read(tally, part);
             }
         }
-        if parts == 1 { now } else { end }
+        if parts == 1 {
+            *self.end = now;
+        }
     }
 }
 

@@ -56,10 +56,22 @@ impl Ensemble {
         Ok(self.nodes().iter().map(|&node| LaneBits::splat(start[node as usize])).collect())
     }
 
-    /// The state that follows `state`.
-    pub fn step(&self, rules: &RuleBlock, state: &[LaneBits]) -> Result<Vec<LaneBits>, Error> {
+    /// Replaces `next` with the state that follows `state`, reusing its memory.
+    pub fn step(
+        &self,
+        rules: &RuleBlock,
+        state: &[LaneBits],
+        next: &mut Vec<LaneBits>,
+    ) -> Result<(), Error> {
         Error::check_states(state.len(), self.nodes().len())?;
-        Ok(self.path.run(kernel::Evolution { ensemble: self, rules, start: state, tally: None }))
+        self.path.run(kernel::Evolution {
+            ensemble: self,
+            rules,
+            start: state,
+            end: next,
+            tally: None,
+        });
+        Ok(())
     }
 }
 

@@ -96,7 +96,7 @@ impl HistogramPlan {
         Error::check_states(start.len(), ensemble.nodes().len())?;
         let mut reached = vec![[[0; LANES]; 2]; self.cuts];
         let tally = Some(Tally { plan: self, reached: &mut reached });
-        ensemble.path.run(Evolution { ensemble, rules, start, tally });
+        ensemble.path.run(Evolution { ensemble, rules, start, end: &mut Vec::new(), tally });
         let bin = |terms: &Vec<BinTerm>| {
             let mut cells = [0u32; LANES];
             for term in terms {
