@@ -1,6 +1,7 @@
 //! The one-rule kernel on neighbour lists: any CPU, any size, many threads.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -52,6 +53,23 @@ impl States for [u64] {
     }
 }
 
+/// One thread's own byte a node. Cores pass the states as bits, an eighth of the traffic.
+#[derive(Default)]
+struct OwnCopy {
+    step: Option<usize>,
+    states: Vec<[[u8; 8]; 8]>,
+}
+
+impl OwnCopy {
+    fn at(&mut self, step: usize, packed: &[u64]) -> &[u8] {
+        if self.step.replace(step) != Some(step) {
+            self.states.clear();
+            self.states.extend(packed.iter().map(|word| word.to_le_bytes().map(unpack)));
+        }
+        self.states.as_flattened().as_flattened()
+    }
+}
+
 /// Some nodes of one degree, with a census of their own so that threads share nothing.
 struct Piece<'a> {
     class: &'a DegreeClass,
@@ -79,6 +97,8 @@ pub(super) fn evolve(neighbors: &[u32], mut run: Run<'_, '_>) -> Vec<u64> {
     let mut now: Vec<u8> = nodes.iter().map(|&node| run.start[node as usize].into()).collect();
     now.resize(nodes.len().next_multiple_of(64).max(SMALL_NODES), 0);
     let (mut next, mut packed) = (now.clone(), Vec::new());
+    let threads = if threaded { rayon::current_num_threads() } else { 1 };
+    let copies: Vec<Mutex<OwnCopy>> = (0..threads).map(|_| Mutex::default()).collect();
     for step in 0..run.schedule.steps() {
         if step == run.schedule.transient() {
             pieces.iter_mut().for_each(|piece| piece.counts.fill([0; 2]));
@@ -86,13 +106,25 @@ pub(super) fn evolve(neighbors: &[u32], mut run: Run<'_, '_>) -> Vec<u64> {
         if let Some(recorder) = run.recorder.as_mut().filter(|_| step >= run.schedule.transient()) {
             recorder.push(now.as_chunks().0.iter().map(pack));
         }
+        let (pieces, next_states) = (&mut pieces[..], &mut next[..]);
         if let Ok(small) = <&[u8; SMALL_NODES]>::try_from(&now[..]) {
-            advance_all(&mut pieces, small, &now, &mut next, threaded);
-        } else if nodes.len() >= PACKED_NODES {
-            now.as_chunks().0.par_iter().with_min_len(1024).map(pack).collect_into_vec(&mut packed);
-            advance_all(&mut pieces, &packed[..], &now, &mut next, threaded);
+            for_each_piece(pieces, next_states, threaded, |piece, next| {
+                piece.advance(small, &now, next)
+            });
+        } else if copies.len() == 1 && nodes.len() < PACKED_NODES {
+            for_each_piece(pieces, next_states, false, |piece, next| {
+                piece.advance(&now[..], &now, next)
+            });
         } else {
-            advance_all(&mut pieces, &now[..], &now, &mut next, threaded);
+            now.as_chunks().0.par_iter().with_min_len(1024).map(pack).collect_into_vec(&mut packed);
+            for_each_piece(pieces, next_states, threaded, |piece, next| {
+                if nodes.len() >= PACKED_NODES {
+                    return piece.advance(&packed[..], &now, next);
+                }
+                let own = &copies[rayon::current_thread_index().unwrap_or(0) % copies.len()];
+                let mut copy = own.lock().unwrap_or_else(PoisonError::into_inner);
+                piece.advance(copy.at(step, &packed), &now, next);
+            });
         }
         std::mem::swap(&mut now, &mut next);
     }
@@ -106,30 +138,34 @@ pub(super) fn evolve(neighbors: &[u32], mut run: Run<'_, '_>) -> Vec<u64> {
     counts
 }
 
-fn advance_all<S: States + ?Sized>(
+/// Gives `advance` each piece with its part of `next`.
+fn for_each_piece(
     pieces: &mut [Piece<'_>],
-    states: &S,
-    now: &[u8],
     mut next: &mut [u8],
     threaded: bool,
+    advance: impl Fn(&mut Piece<'_>, &mut [u8]) + Sync,
 ) {
     let work = pieces.iter_mut().map(|piece| {
         let own;
         (own, next) = std::mem::take(&mut next).split_at_mut(piece.positions.len());
         (piece, own)
     });
-    let advance = |(piece, next): (&mut Piece<'_>, &mut [u8])| {
-        let degree = piece.class.degree as usize;
+    if threaded {
+        let work: Vec<_> = work.collect();
+        work.into_par_iter().with_max_len(4).for_each(|(piece, next)| advance(piece, next));
+    } else {
+        work.for_each(|(piece, next)| advance(piece, next));
+    }
+}
+
+impl Piece<'_> {
+    fn advance<S: States + ?Sized>(&mut self, states: &S, now: &[u8], next: &mut [u8]) {
+        let degree = self.class.degree as usize;
         unroll_by_degree!(
             degree,
-            advance_unrolled::<S>(piece, states, now, next),
-            advance(degree, piece, states, now, next)
+            advance_unrolled::<S>(self, states, now, next),
+            advance(degree, self, states, now, next)
         );
-    };
-    if threaded {
-        work.collect::<Vec<_>>().into_par_iter().with_max_len(4).for_each(advance);
-    } else {
-        work.for_each(advance);
     }
 }
 
@@ -185,4 +221,11 @@ fn pack(states: &[u8; 64]) -> u64 {
     let byte =
         |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     states.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | byte(eight))
+}
+
+/// One byte, 0 or 1, for each bit.
+fn unpack(bits: u8) -> [u8; 8] {
+    // Each byte of the product keeps one bit of its copy, which the sum carries to the top.
+    let kept = (u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
+    ((kept + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101).to_le_bytes()
 }

@@ -26,8 +26,7 @@ pub use shard::{Part, Shard};
 use crate::classes::pick;
 use crate::evaluate::cross_validate;
 use crate::{
-    Classes, DescribedRows, Descriptor, Error, Evolution, Host, Measure, Method, Networks, Options,
-    Subset,
+    Classes, DescribedRows, Descriptor, Error, Evolution, Host, Measure, Networks, Options, Subset,
 };
 
 /// By default, the networks selected from each class, unless that is more than half of it.
@@ -65,7 +64,7 @@ impl Search {
         classes.check_count(networks.count())?;
         let searching = Options { rule: Some(crate::RuleChoice::Auto), ..options.clone() };
         let Descriptor::Evolved { evolution, measure } = searching.descriptor(false)? else {
-            return Err(Error::Setting(format!("{} has no rule to search for", Method::Bank)));
+            return Err(Error::Setting("only dtep, bp and llna have a rule to search for".into()));
         };
         let by_class = select(classes.indices(), among, options)?;
         let selection = by_class.concat();
