@@ -16,6 +16,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+import llna
+
 Indices = NDArray[np.int64]
 Work = Callable[[], object]
 
@@ -93,10 +95,24 @@ def weisfeiler_lehman(path: str, splits: str) -> Work:
     return work
 
 
+def package(path: str, method: str, kind: str) -> Work:
+    """The Python package's features of a dataset, from one `kind` of input, or GraKeL's kernel."""
+    graphs, _ = llna.load_dataset(path)
+    inputs = [graph.to_scipy() if kind == "scipy" else graph.to_networkx() for graph in graphs]
+    if method == "grakel":
+        lists = [[{v: list(row) for v, row in g.adj.items()}, dict(g.degree)] for g in inputs]
+        return lambda: WeisfeilerLehman(n_iter=3).fit_transform(lists)
+    features = llna.AutomataFeatures(method, ignore_node_labels=True)
+    # The first call imports what it needs.
+    features.fit_transform(inputs[:1])
+    return lambda: features.fit_transform(inputs)
+
+
 JOBS: dict[str, Callable[..., Work]] = {
     "svm": svm,
     "structural": structural,
     "read": read,
+    "package": package,
     "weisfeiler-lehman": weisfeiler_lehman,
 }
 

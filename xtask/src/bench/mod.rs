@@ -23,7 +23,7 @@ pub struct Args {
     /// search and gpu: time these datasets instead of generated ones
     #[arg(long, value_name = "PATH")]
     dataset: Vec<PathBuf>,
-    /// peers: a Python that has scikit-learn, igraph and GraKeL
+    /// peers: a Python that has llna, networkx, igraph and GraKeL
     #[arg(long, default_value = "python3")]
     python: PathBuf,
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
-use llna::{Describer, Folds, Networks, Options, RuleChoice};
+use llna::{Describer, Folds, Method, Networks, Options, RuleChoice};
 use llna_cli::Corpus;
 use llna_eval::Learner;
 use llna_features::Structural;
@@ -13,6 +13,7 @@ use netio::{Dataset, FeatureWriter};
 use serde_json::json;
 
 use super::commands::build_llna;
+use super::kernels::describer;
 use super::timing::{output, seconds};
 use super::{MODELS, duration, network, ratio, show};
 use crate::recipe::Recipe;
@@ -40,6 +41,9 @@ pub fn run(python: &Path, datasets: &Path, scratch: &Path) -> Result<()> {
     peers.structural()?;
     peers.readers()?;
     peers.whole_evaluation()?;
+    if let Some(path) = benchmarks::location(datasets, "NCI1") {
+        peers.package(&path)?;
+    }
     show("Against peers", &["Job", "Peer", "Its time", "Ours", "Ratio"], &peers.rows)
 }
 
@@ -120,6 +124,30 @@ impl Peers<'_> {
                 );
             }
         }
+        Ok(())
+    }
+
+    /// Here the time that counts as ours is the Python package's.
+    fn package(&mut self, path: &Path) -> Result<()> {
+        let corpus = Corpus::read(Dataset::open(&[path.into()], &Default::default())?, false, &())?;
+        for method in [Method::Bank, Method::Dtep] {
+            let rust = seconds(|| Ok(describer(method)?.matrices(&corpus, &())?))?;
+            let python = self.time("package", &[&path, &method.name(), &"scipy"])?;
+            self.add(
+                format!("Python, {method} on NCI1 from SciPy"),
+                "the Rust API, from graphs",
+                rust,
+                python,
+            );
+        }
+        let theirs = self.time("package", &[&path, &"grakel", &"networkx"])?;
+        let ours = self.time("package", &[&path, &"bank", &"networkx"])?;
+        self.add(
+            "Python, bank on NCI1 from networkx".into(),
+            "GraKeL WL fit_transform",
+            theirs,
+            ours,
+        );
         Ok(())
     }
 
