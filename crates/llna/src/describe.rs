@@ -3,15 +3,12 @@
 use llna_core::{Automaton, Graph, Starts};
 use llna_eval::{Rows, RowsError};
 use llna_features::{Bank, Structural};
-use ndarray::Array2;
+use ndarray::{Array2, ArrayViewMut1, aview1};
 use rayon::prelude::*;
 
 use crate::host::advance;
 use crate::networks::with_graph;
 use crate::{Descriptor, Error, Evolution, Host, Measure, Networks};
-
-/// Networks described at once while a matrix is filled; their vectors exist twice meanwhile.
-const BATCH: usize = 1024;
 
 /// Descriptors that are ready to use. Those with the same [`Evolution`] share its runs.
 #[derive(Debug, Clone)]
@@ -116,18 +113,19 @@ impl Describer {
         let count = networks.count();
         host.begin("Describing networks", count);
         let mut matrices: Vec<_> = self.widths.iter().map(|&w| Array2::zeros((count, w))).collect();
-        for first in (0..count).step_by(BATCH) {
-            let batch = (first..count.min(first + BATCH)).into_par_iter().with_max_len(8);
-            let described: Vec<_> =
-                batch.map(|index| self.reported(networks, index, host)).collect();
-            // Errors are met in order, so the one reported does not depend on the threads.
-            for (row, vectors) in (first..).zip(described) {
-                for (matrix, vector) in matrices.iter_mut().zip(vectors?) {
-                    matrix.row_mut(row).assign(&ndarray::aview1(&vector));
-                }
+        let mut rows_of_each: Vec<_> = matrices.iter_mut().map(Array2::outer_iter_mut).collect();
+        let rows: Vec<Vec<_>> = (0..count)
+            .map(|_| rows_of_each.iter_mut().filter_map(Iterator::next).collect())
+            .collect();
+        let fill = |(index, rows): (usize, Vec<ArrayViewMut1<'_, f64>>)| {
+            for (mut row, vector) in rows.into_iter().zip(self.reported(networks, index, host)?) {
+                row.assign(&aview1(&vector));
             }
-        }
-        Ok(matrices)
+            Ok(())
+        };
+        // The first error in order is the one reported, whatever the threads.
+        let outcomes = rows.into_par_iter().enumerate().with_max_len(8).map(fill);
+        outcomes.find_map_first(Result::err).map_or(Ok(matrices), Err)
     }
 
     fn reported(
@@ -136,8 +134,6 @@ impl Describer {
         index: usize,
         host: &dyn Host,
     ) -> Result<Vec<Vec<f64>>, Error> {
-        // Asking first makes the rest of a batch cheap once the host has cancelled.
-        advance(host, 0)?;
         let vectors = with_graph(networks, index, |graph| self.describe(graph))?;
         advance(host, 1)?;
         Ok(vectors)
