@@ -2,7 +2,7 @@
 
 use crate::Error;
 
-/// The class of each network, as an index into the sorted class names.
+/// The class of each network, as an index into the ordered class names.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Classes {
     names: Vec<String>,

@@ -98,7 +98,7 @@ impl Model {
         &self.0.descriptor
     }
 
-    /// The class names, sorted.
+    /// The class names, in natural order.
     pub fn classes(&self) -> &[String] {
         &self.0.classes
     }
