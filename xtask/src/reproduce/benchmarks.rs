@@ -89,7 +89,8 @@ pub(super) fn run(lab: &Lab<'_>, datasets: &Path) -> Result<Section> {
     let markdown = format!(
         "One configuration for all sets, on the ten test folds of Errica et al. (2020), as the mean ± \
          standard deviation of {SEEDS} seeds. Only the column that says so uses node labels. Ω has the \
-         rule {}, without a search. LTP is the Local Topological Profile of Adamczyk and Czech (2023).\
+         rule {}, without a search. LTP is the Local Topological Profile of Adamczyk and Czech (2023). \
+         These five sets informed the bank's design, so its figures lean high.\
          \n\n{}{remarks}",
         Options::DEFAULT_RULE,
         table(&header, &rows),
