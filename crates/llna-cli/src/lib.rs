@@ -18,7 +18,7 @@ use clap::{Parser, Subcommand};
 pub use commands::note_inexact;
 use commands::{evaluate, features, generate, info, predict, search, show, train};
 pub use corpus::{Corpus, for_each_network, read_like, reading_of};
-pub use output::print;
+pub use output::{accuracy, percent, print};
 pub use pictures::patterns;
 pub use terminal::Terminal;
 

@@ -48,10 +48,12 @@ pub fn table(
     table.trim_fmt()
 }
 
+/// A share from 0 to 1 in percent, as every table prints it.
 pub fn percent(share: f64) -> String {
     format!("{:.2}", 100.0 * share)
 }
 
+/// The accuracy ± its standard deviation, in percent.
 pub fn accuracy(evaluation: &Evaluation) -> String {
     format!("{} ± {}", percent(evaluation.accuracy), percent(evaluation.std))
 }

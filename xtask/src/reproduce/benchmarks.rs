@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use llna::{Method, Networks, Options, Protocol};
-use llna_cli::Corpus;
+use llna_cli::{Corpus, percent};
 use ndarray::aview1;
 use netio::Dataset;
 
 use super::Lab;
-use super::results::{Section, csv, percent};
+use super::results::{Section, csv};
 use crate::markdown::table;
 
 /// Each set, with the accuracy that Adamczyk and Czech (2023) publish for their Local Topological

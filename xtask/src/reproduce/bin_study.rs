@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use llna::{Describer, Descriptor, Evaluation, Measure};
+use llna_cli::accuracy;
 use llna_core::Bins;
 use llna_eval::Learner;
 use llna_features::{Histogram, Omega};
@@ -9,7 +10,7 @@ use llna_plot::{AccuracyMap, accuracy_maps_png};
 use ndarray::{Array2, Axis};
 
 use super::Lab;
-use super::results::{Section, csv, mean_and_spread, not_run, protocol, title_of};
+use super::results::{Section, csv, not_run, protocol, title_of};
 use crate::markdown::table;
 use crate::recipe::Recipe;
 
@@ -129,7 +130,7 @@ impl<'a> Study<'a> {
         let mut header = vec!["Histograms and bins".to_owned()];
         header.extend(self.outcomes.iter().map(|(recipe, _)| title_of(recipe)));
         let row = |(place, name): (usize, &String)| {
-            let cells = self.outcomes.iter().map(|(_, outcomes)| mean_and_spread(&outcomes[place]));
+            let cells = self.outcomes.iter().map(|(_, outcomes)| accuracy(&outcomes[place]));
             [format!("`{name}`")].into_iter().chain(cells).collect()
         };
         let figures = self.outcomes.iter().flat_map(|(recipe, outcomes)| {

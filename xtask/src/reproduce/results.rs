@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use llna::Evaluation;
 use llna_cli::print;
 use netio::write_atomically;
 
@@ -82,14 +81,6 @@ impl<'a> Results<'a> {
         let options: String = given.map(|(name, value)| format!(" --{name} {value}")).collect();
         format!("cargo xtask reproduce {}{options}", experiment.name())
     }
-}
-
-pub fn percent(share: f64) -> String {
-    format!("{:.2}", 100.0 * share)
-}
-
-pub fn mean_and_spread(evaluation: &Evaluation) -> String {
-    format!("{} ± {}", percent(evaluation.accuracy), percent(evaluation.std))
 }
 
 /// The columns `database`, `method`, `accuracy` and `std`, the last two in percent.

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use llna::{DescribedRows, Describer, Descriptor, Evaluation, Evolution, Measure, Solver};
+use llna_cli::accuracy;
 use llna_core::Bins;
 use llna_features::{BinaryPatterns, Omega};
 
 use super::Lab;
-use super::results::{Section, csv, mean_and_spread, not_run, protocol, title_of};
+use super::results::{Section, csv, not_run, protocol, title_of};
 use crate::markdown::table;
 use crate::recipe::Recipe;
 
@@ -107,9 +108,8 @@ impl<'a> Scores<'a> {
         header.extend(methods.iter().map(|&method| TITLES[method]));
         header.push("*Published* Ω 40,100; Ω 60,100");
         let cells = |row: &&Row<'_>| {
-            let cell = |&method: &usize| {
-                row.by_method[method].as_ref().map_or("not run".into(), mean_and_spread)
-            };
+            let cell =
+                |&method: &usize| row.by_method[method].as_ref().map_or("not run".into(), accuracy);
             let published = row.recipe.published.as_ref().map(|figures| figures.join("; "));
             [title_of(row.recipe)]
                 .into_iter()

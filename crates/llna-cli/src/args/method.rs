@@ -1,6 +1,6 @@
 //! Options for describing and classifying networks.
 
-use llna::{Method, Options, RuleChoice, Solver};
+use llna::{Method, Options, RuleChoice};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Method")]
@@ -63,19 +63,5 @@ impl RunArgs {
     pub fn options(&self) -> Options {
         let Self { steps, transient, seed } = *self;
         Options { steps, transient, seed, ..Options::default() }
-    }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Method")]
-pub struct SolverArgs {
-    /// What solves the linear SVM; linfa is a slow second opinion
-    #[arg(long, default_value = "fast", value_parser = ["fast", "linfa"])]
-    solver: String,
-}
-
-impl SolverArgs {
-    pub fn solver(&self) -> Solver {
-        if self.solver == "linfa" { Solver::Linfa } else { Solver::Fast }
     }
 }

@@ -3,10 +3,12 @@
 mod method;
 mod reading;
 mod search;
+mod training;
 
-pub use method::{MethodArgs, RunArgs, SolverArgs};
+pub use method::{MethodArgs, RunArgs};
 pub use reading::{DatasetArgs, ReadArgs};
 pub use search::SearchArgs;
+pub use training::TrainingArgs;
 
 /// What `--help` says a dataset is.
 pub const DATASET: &str = "A folder with a subfolder a class, a folder with --labels, a TUDataset \

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use llna::Rule;
 use llna::search::{Candidates, Device, SearchOptions};
-use llna::{Options, Rule};
 
 use crate::Terminal;
 
@@ -37,17 +37,6 @@ impl SearchArgs {
         };
         let (per_class, device) = (self.per_class, self.device);
         Ok(SearchOptions { candidates, per_class, device, ..SearchOptions::default() })
-    }
-
-    /// `options` with these, checked before any network is read.
-    pub fn add_to(&self, options: Options) -> Result<Options> {
-        let options = Options { search: self.options()?, ..options };
-        ensure!(
-            options.searches_rule() || options.search == SearchOptions::default(),
-            "--per-class, --rules, --sample and --device go with --rule auto"
-        );
-        options.descriptors(false)?;
-        Ok(options)
     }
 
     pub fn terminal(&self) -> Terminal {

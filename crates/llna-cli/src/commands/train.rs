@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use llna::{Model, Networks, Options};
+use llna::{Model, Networks};
 use serde_json::json;
 
-use crate::args::{DATASET, DatasetArgs, MethodArgs, SearchArgs, SolverArgs};
+use crate::args::{DATASET, DatasetArgs, TrainingArgs};
 use crate::output::{check_writable, print, print_json, spare_inputs};
 use crate::{Corpus, reading_of};
 
@@ -21,24 +21,23 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    method: MethodArgs,
-    #[command(flatten)]
-    solver: SolverArgs,
-    #[command(flatten)]
-    search: SearchArgs,
+    training: TrainingArgs,
     #[command(flatten)]
     reading: DatasetArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let options =
-        args.search.add_to(Options { solver: args.solver.solver(), ..args.method.options() })?;
+    let options = args.training.options()?;
     let read = args.reading.read.options()?;
     let dataset = args.reading.open_with(std::slice::from_ref(&args.dataset), read.clone())?;
-    spare_inputs(&args.output, Some(&dataset), args.reading.files().chain(args.search.files()))?;
+    spare_inputs(
+        &args.output,
+        Some(&dataset),
+        args.reading.files().chain(args.training.search.files()),
+    )?;
     check_writable(&args.output)?;
 
-    let terminal = args.search.terminal();
+    let terminal = args.training.search.terminal();
     let corpus = Corpus::read(dataset, args.reading.skip_bad, &terminal)?;
     let classes = super::classes(&corpus, &args.dataset)?;
     let model = Model::train(&corpus, &classes, &options, &terminal)

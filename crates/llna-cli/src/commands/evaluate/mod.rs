@@ -12,7 +12,7 @@ use llna::{Classes, Evaluation, Folds, Host, Networks, Options, Protocol};
 use llna_eval::Learner;
 use rayon::prelude::*;
 
-use crate::args::{DATASET, DatasetArgs, MethodArgs, SearchArgs, SolverArgs};
+use crate::args::{DATASET, DatasetArgs, TrainingArgs};
 use crate::output::{check_writable, print, print_json, spare_inputs};
 use crate::{Corpus, Terminal};
 use report::Illustrations;
@@ -41,24 +41,19 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    method: MethodArgs,
-    #[command(flatten)]
-    solver: SolverArgs,
-    #[command(flatten)]
-    search: SearchArgs,
+    training: TrainingArgs,
     #[command(flatten)]
     reading: DatasetArgs,
 }
 
 pub fn run(args: Args, command_line: &[OsString]) -> Result<()> {
-    let options =
-        args.search.add_to(Options { solver: args.solver.solver(), ..args.method.options() })?;
+    let options = args.training.options()?;
     ensure!(
         args.dataset.extension().is_none_or(|extension| extension != "npz"),
         "{}: a table of features is read as .csv or .tsv, not as .npz",
         args.dataset.display()
     );
-    let terminal = args.search.terminal();
+    let terminal = args.training.search.terminal();
     let (summary, illustrations) = if netio::is_features_table(&args.dataset) {
         args.evaluate_table(&options, &terminal)?
     } else {
@@ -144,7 +139,7 @@ impl Args {
         spare_inputs(
             report,
             dataset,
-            inputs.chain(self.reading.files()).chain(self.search.files()),
+            inputs.chain(self.reading.files()).chain(self.training.search.files()),
         )?;
         check_writable(report)
     }
