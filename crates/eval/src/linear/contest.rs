@@ -1,7 +1,7 @@
 //! One pair of classes on its way through the rounds of [`super::working_set`].
 
 use super::active_set;
-use super::smoothing::Smoothed;
+use super::crowd::{Crowd, Placement};
 use crate::Stop;
 use crate::cholesky::Cholesky;
 use crate::matrix::Matrix;
@@ -15,7 +15,7 @@ const FIRST_ROWS: usize = 32;
 /// A warm start takes this many rows more than it expects to need.
 const SPARE_ROWS: usize = 12;
 
-/// With this many support vectors a column, smoothing is the faster way to place them.
+/// With this many support vectors a column, [`Crowd`] is the faster way to place them.
 const CROWDED: usize = 8;
 
 /// So many rounds without a new violator mean that rounding errors keep the gap open.
@@ -42,7 +42,7 @@ pub(super) struct Contest<'a> {
     tolerance: f32,
     steps_left: usize,
     idle_rounds: usize,
-    is_smoothed: bool,
+    is_placed: bool,
 }
 
 /// Memory that one contest hands to the next.
@@ -67,7 +67,7 @@ impl<'a> Contest<'a> {
             // Hard problems take about ten steps a row.
             steps_left: 10_000 + 100 * pair.len(),
             idle_rounds: 0,
-            is_smoothed: false,
+            is_placed: false,
         };
         match task.warm {
             Some(duels) => contest.start_from(&duels[index]),
@@ -88,9 +88,8 @@ impl<'a> Contest<'a> {
     fn start_from(&mut self, start: &Duel) {
         let (free, bounded) = self.count_support(&start.support);
         if free + bounded > CROWDED * self.weights.len() {
-            // The band must cover how far the margin moves, which falls with the root of the rows.
-            let width = (free as f64 / (free + bounded) as f64).sqrt();
-            return self.smooth(&start.weights, start.bias, width.max(1e-3));
+            let held_out = self.pair.len() - self.training_rows().len();
+            return self.place(|crowd| crowd.place_near(&start.weights, start.bias, held_out));
         }
         self.dual.start_from(start);
         // The missing pull of bounded rows is random, so it grows with the root of their number.
@@ -104,25 +103,21 @@ impl<'a> Contest<'a> {
         (free, support.len() - free)
     }
 
-    /// Starts afresh from the smoothed problem's solution, which is sought from the given one.
-    fn smooth(&mut self, weights: &[f32], bias: f64, width: f64) {
+    /// Starts afresh, from where `place` puts the training rows.
+    fn place(&mut self, place: impl FnOnce(&Crowd<'a>) -> Placement) {
         let training = self.training_rows();
         let positives = training.partition_point(|&row| self.pair.target(row as usize) > 0.0);
         let rows = training.iter().map(|&row| self.row(row)).collect();
-        let mut problem =
-            Smoothed::new(rows, positives, self.data.factors, self.dual.c, (weights, bias));
-        let enough = 2 * weights.len();
-        problem.solve(width, enough);
-
+        let placed = place(&Crowd::new(rows, positives, self.data.factors, self.dual.c));
         let mut distances = Vec::with_capacity(training.len());
         for (index, &row) in training.iter().enumerate() {
-            self.dual.set(row as usize, problem.coefficients[index]);
-            distances.push(Violator { row, amount: -problem.residuals[index].abs() as f32 });
+            self.dual.set(row as usize, placed.coefficients[index]);
+            distances.push(Violator { row, amount: -placed.distances[index] });
         }
-        let near: Vec<u32> = Dual::worst(distances, 4 * enough).collect();
+        let near: Vec<u32> = Dual::worst(distances, CROWDED * self.weights.len()).collect();
         self.dual.remove_surplus(self.dual.coefficients.iter().sum(), &near);
         self.begin(&near, near.len());
-        (self.is_smoothed, self.tolerance) = (true, TOLERANCE / 2.0);
+        (self.is_placed, self.tolerance) = (true, TOLERANCE / 2.0);
     }
 
     /// Takes over the coefficients, with the first `size` training rows of `near` as working set.
@@ -206,10 +201,10 @@ impl<'a> Contest<'a> {
         let mut outsiders = self.dual.violators(bias, -0.1);
         outsiders.retain(|outsider| self.set.binary_search(&outsider.row).is_err());
         let violators = outsiders.iter().filter(|outsider| outsider.amount > 0.0).count();
-        if violators > CROWDED * self.weights.len() && !self.is_smoothed {
+        if violators > CROWDED * self.weights.len() && !self.is_placed {
             let (free, bounded) = self.count_support(&self.dual.support());
             if bounded > free {
-                return self.smooth(&self.weights.clone(), f64::from(bias), 2.0);
+                return self.place(Crowd::place);
             }
         }
         let count = (2 * violators + 4).min(self.set.len().max(2 * FIRST_ROWS));

@@ -6,7 +6,8 @@
 mod active_set;
 mod columns;
 mod contest;
-mod smoothing;
+mod crowd;
+mod interior;
 mod working_set;
 
 pub(crate) use columns::Columns;

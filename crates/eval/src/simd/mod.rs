@@ -55,19 +55,19 @@ pub(crate) fn add_scaled<T: Copy + Into<f64>>(sums: &mut [f64], factor: f64, val
 }
 
 /// The dot product of two slices of any length.
-pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
+pub(crate) fn dot<T: Copy + Into<f64>>(left: &[f64], right: &[T]) -> f64 {
     vectorized!(_ => {
         let ((left, left_rest), (right, right_rest)) = (left.as_chunks(), right.as_chunks());
         let mut sums = [0.0; LANES];
         for (left, right) in left.iter().zip(right) {
-            let (left, right): (&[f64; LANES], &[f64; LANES]) = (left, right);
+            let (left, right): (&[f64; LANES], &[T; LANES]) = (left, right);
             for lane in 0..LANES {
-                sums[lane] += left[lane] * right[lane];
+                sums[lane] += left[lane] * right[lane].into();
             }
         }
         let mut sum = sum_by_halves(sums);
-        for (left, right) in left_rest.iter().zip(right_rest) {
-            sum += left * right;
+        for (left, &right) in left_rest.iter().zip(right_rest) {
+            sum += left * right.into();
         }
         sum
     })

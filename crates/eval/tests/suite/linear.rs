@@ -16,6 +16,13 @@ fn awkward(sizes: &[usize], width: usize, separation: f64) -> Data {
     Data { rows: concatenate![Axis(1), rows, rows.slice(s![.., ..3])], classes }
 }
 
+/// Heavily overlapping classes, and columns that are 0 in all but a few rows, as histograms have.
+fn with_rare_columns(size: usize) -> Data {
+    let mut data = clouds(&[size; 2], 16, 0.15, 5);
+    data.rows.slice_mut(s![.., 4..]).mapv_inplace(|value| (value - 2.8).max(0.0));
+    data
+}
+
 #[test]
 fn two_points_a_side_give_the_widest_margin() {
     let data = Data { rows: array![[0.0], [2.0], [6.0], [8.0]], classes: vec![0, 0, 1, 1] };
@@ -48,7 +55,8 @@ fn predictions_agree_with_linfa() {
 #[test]
 fn decision_values_are_those_of_linfa_on_standardised_columns() {
     use linfa::prelude::*;
-    for data in [awkward(&[400, 300], 6, 0.4), awkward(&[60, 60], 80, 0.2)] {
+    for data in [awkward(&[400, 300], 6, 0.4), awkward(&[60, 60], 80, 0.2), with_rare_columns(300)]
+    {
         let spread = data.rows.std_axis(Axis(0), 0.0).mapv(|sd| if sd > 0.0 { sd } else { 1.0 });
         let standard = (&data.rows - &data.rows.mean_axis(Axis(0)).unwrap()) / spread;
         let targets = data.classes.iter().map(|&class| class == 0).collect::<ndarray::Array1<_>>();
@@ -64,7 +72,11 @@ fn decision_values_are_those_of_linfa_on_standardised_columns() {
 
 #[test]
 fn cross_validation_equals_training_without_the_test_rows() {
-    for data in [awkward(&[70, 50, 30, 9], 20, 0.4), awkward(&[1500, 1200], 5, 0.4)] {
+    for data in [
+        awkward(&[70, 50, 30, 9], 20, 0.4),
+        awkward(&[1500, 1200], 5, 0.4),
+        with_rare_columns(5000),
+    ] {
         let (folds, learner) = (data.folds(5), Learner::linear());
         let shared = data.cross_predictions(&folds, &learner);
         assert!(agreement(&shared, &data.classes) < 0.9);
@@ -108,6 +120,18 @@ fn results_do_not_depend_on_the_threads() {
         });
         assert_eq!(one, five);
     }
+}
+
+#[test]
+fn many_rows_inside_the_margin_give_the_same_bits_on_any_threads() {
+    let data = with_rare_columns(10_000);
+    let [one, five] = [1, 5].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| data.fit(&Learner::linear()))
+    });
+    assert_eq!(one.stop(), Stop::Converged);
+    let some = data.rows.slice(s![..50, ..]);
+    assert_eq!(one.predict(&some).unwrap(), five.predict(&some).unwrap());
 }
 
 #[test]
