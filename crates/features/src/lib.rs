@@ -2,6 +2,7 @@
 
 mod bank;
 mod binary_patterns;
+mod large;
 mod llna;
 mod omega;
 mod structural;

@@ -4,12 +4,20 @@
 //! the neighbours of its end of lower degree against a bitset of the other end's. A node of high
 //! degree keeps its best-ranked neighbours as bits too, so that one instruction tests 512.
 
-use std::cmp::Reverse;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::{Level, dispatch, prelude::*, u64x8};
+use llna_core::{LANES, LaneBits};
 use netgraph::Graph;
+use prefetch_index::prefetch_index;
+use rayon::prelude::*;
 
-const BLOCK_BITS: usize = 512;
+use crate::large::{is_uncached, parts};
+
+/// The list entries that the caches hold.
+const CACHED_TAILS: usize = 1 << 21;
 
 /// The number of triangles that each node is a corner of.
 pub(crate) fn triangles_per_node(graph: &Graph) -> Vec<u64> {
@@ -18,43 +26,25 @@ pub(crate) fn triangles_per_node(graph: &Graph) -> Vec<u64> {
 
 #[inline(always)]
 fn count<S: Simd>(simd: S, graph: &Graph) -> Vec<u64> {
-    let none = u64x8::splat(simd, 0);
-    let mut order: Vec<u32> = graph.nodes().collect();
-    order.sort_by_key(|&node| Reverse(graph.degree(node)));
-    let mut ranks = vec![0; order.len()];
-    for (rank, &node) in (0..).zip(&order) {
-        ranks[node as usize] = rank;
-    }
-    let rows = Rows::new(graph, &order, &ranks, none);
-
-    let mut twice = vec![0u64; order.len()];
-    let mut marked = vec![none; order.len().div_ceil(BLOCK_BITS)];
-    let mut lesser = Vec::new();
-    for (rank, &node) in (0..).zip(&order) {
-        let neighbors = graph.neighbors(node);
-        lesser.resize(neighbors.len(), 0);
-        let mut lesser_count = 0;
-        for &neighbor in neighbors {
-            let other = ranks[neighbor as usize];
-            *word_mut(&mut marked, other) |= bit(other);
-            lesser[lesser_count] = other;
-            lesser_count += usize::from(other > rank);
-        }
-        for &other in &lesser[..lesser_count] {
-            let common = rows.count_marked(other, &marked, none);
-            twice[rank as usize] += common;
-            twice[other as usize] += common;
-        }
-        for &neighbor in neighbors {
-            *word_mut(&mut marked, ranks[neighbor as usize]) = 0;
-        }
-    }
-    ranks.iter().map(|&rank| twice[rank as usize] / 2).collect()
+    let rows = Rows::new(simd, graph);
+    let mut twice = vec![0; graph.node_count()];
+    let from_other_parts: Vec<_> = graph.nodes().map(|_| AtomicU64::new(0)).collect();
+    parts(graph, &mut twice).for_each(|(nodes, twice)| {
+        simd.vectorize(
+            #[inline(always)]
+            || rows.count_part(nodes, twice, &from_other_parts),
+        )
+    });
+    twice
+        .into_iter()
+        .zip(from_other_parts)
+        .map(|(own, more)| (own + more.into_inner()) / 2)
+        .collect()
 }
 
 #[inline(always)]
-fn word_mut<S: Simd>(blocks: &mut [u64x8<S>], rank: u32) -> &mut u64 {
-    &mut blocks[rank as usize / BLOCK_BITS][rank as usize / 64 % 8]
+fn word_mut(blocks: &mut [LaneBits], rank: u32) -> &mut u64 {
+    &mut cast_slice_mut(blocks)[rank as usize / 64]
 }
 
 #[inline(always)]
@@ -62,80 +52,139 @@ fn bit(rank: u32) -> u64 {
     1 << (rank % 64)
 }
 
-/// Each rank's neighbours: the first ranks as a bitset, the others as a list.
-struct Rows<S: Simd> {
-    heads: Vec<u64x8<S>>,
+/// The ranks of each node's neighbours: the first ranks as a bitset, the others as a list.
+struct Rows<'a, S: Simd> {
+    graph: &'a Graph,
+    simd: S,
+    ranks: Vec<u32>,
+    heads: Vec<LaneBits>,
     tails: Vec<u32>,
     /// Where each row starts in `heads` and in `tails`, then where they end.
     starts: Vec<(usize, usize)>,
 }
 
-impl<S: Simd> Rows<S> {
+impl<'a, S: Simd> Rows<'a, S> {
     #[inline(always)]
-    fn new(graph: &Graph, order: &[u32], ranks: &[u32], none: u64x8<S>) -> Self {
-        let mut rows = Self { heads: Vec::new(), tails: Vec::new(), starts: vec![(0, 0)] };
-        let mut peers = 0;
-        for &node in order {
+    fn new(simd: S, graph: &'a Graph) -> Self {
+        // For each degree, the nodes that have at least that.
+        let mut at_least = vec![0u32; graph.max_degree() as usize + 2];
+        graph.nodes().for_each(|node| at_least[graph.degree(node) as usize] += 1);
+        (1..at_least.len()).rev().for_each(|degree| at_least[degree - 1] += at_least[degree]);
+        let mut unused = at_least[1..].to_vec();
+        let take_rank = |node| {
+            let rank = &mut unused[graph.degree(node) as usize];
+            std::mem::replace(rank, *rank + 1)
+        };
+        let ranks: Vec<u32> = graph.nodes().map(take_rank).collect();
+
+        let mut heads = Vec::new();
+        let mut tails = Vec::with_capacity(2 * graph.edge_count());
+        let mut starts = Vec::with_capacity(graph.node_count() + 1);
+        for node in graph.nodes() {
             // The bitset covers the nodes with at least an eighth of this degree, and costs at most
             // eight bytes a neighbour.
-            let eighth = graph.degree(node) / 8;
-            while order.get(peers).is_some_and(|&peer| graph.degree(peer) >= eighth) {
-                peers += 1;
+            let eighth = graph.degree(node) as usize / 8;
+            let mut blocks = (at_least[eighth] as usize).div_ceil(LANES).min(eighth);
+            let ranks = graph.neighbors(node).iter().map(|&neighbor| ranks[neighbor as usize]);
+            // Where most neighbours would stay in the list, it is only more memory to read.
+            let covered = || ranks.clone().filter(|&rank| (rank as usize) < blocks * LANES).count();
+            if (1..graph.node_count().div_ceil(LANES)).contains(&blocks)
+                && 3 * covered() < ranks.len()
+            {
+                blocks = 0;
             }
-            let blocks = peers.div_ceil(BLOCK_BITS).min(eighth as usize);
-            let start = rows.heads.len();
-            rows.heads.resize(start + blocks, none);
-            for &neighbor in graph.neighbors(node) {
-                let rank = ranks[neighbor as usize];
-                if (rank as usize) < blocks * BLOCK_BITS {
-                    *word_mut(&mut rows.heads[start..], rank) |= bit(rank);
+            let start = heads.len();
+            starts.push((start, tails.len()));
+            heads.resize(start + blocks, LaneBits::default());
+            if blocks == 0 {
+                tails.extend(ranks);
+                continue;
+            }
+            for rank in ranks {
+                if (rank as usize) < blocks * LANES {
+                    *word_mut(&mut heads[start..], rank) |= bit(rank);
                 } else {
-                    rows.tails.push(rank);
+                    tails.push(rank);
                 }
             }
-            rows.starts.push((rows.heads.len(), rows.tails.len()));
         }
-        rows
+        starts.push((heads.len(), tails.len()));
+        Self { graph, simd, ranks, heads, tails, starts }
     }
 
-    /// How many neighbours of `rank` are in `marked`.
+    /// Adds the common neighbours of each edge whose higher end is among `nodes` to both its ends.
     #[inline(always)]
-    fn count_marked(&self, rank: u32, marked: &[u64x8<S>], none: u64x8<S>) -> u64 {
-        let (start, end) = (self.starts[rank as usize], self.starts[rank as usize + 1]);
-        let mut counts = none;
-        for (&head, &marks) in self.heads[start.0..end.0].iter().zip(marked) {
-            counts += (head & marks).count_ones();
+    fn count_part(&self, nodes: Range<u32>, own: &mut [u64], others: &[AtomicU64]) {
+        let Self { graph, ranks, .. } = self;
+        let mut marked = vec![LaneBits::default(); graph.node_count().div_ceil(LANES)];
+        let mut lesser = Vec::new();
+        for node in nodes.clone() {
+            if is_uncached(graph) && node + 4 < nodes.end {
+                self.look_ahead(node);
+            }
+            let (neighbors, rank) = (graph.neighbors(node), ranks[node as usize]);
+            lesser.resize(neighbors.len(), 0);
+            let mut lesser_count = 0;
+            for &neighbor in neighbors {
+                let other = ranks[neighbor as usize];
+                *word_mut(&mut marked, other) |= bit(other);
+                lesser[lesser_count] = neighbor;
+                lesser_count += usize::from(other > rank);
+            }
+            for (at, &other) in lesser[..lesser_count].iter().enumerate() {
+                if self.tails.len() > CACHED_TAILS && at + 2 < lesser_count {
+                    self.fetch_tail(lesser[at + 2]);
+                }
+                let common = self.count_marked(other, &marked);
+                own[(node - nodes.start) as usize] += common;
+                match own.get_mut(other.wrapping_sub(nodes.start) as usize) {
+                    Some(sum) if !is_uncached(graph) || common > 0 => *sum += common,
+                    None if common > 0 => {
+                        _ = others[other as usize].fetch_add(common, Ordering::Relaxed)
+                    }
+                    _ => {}
+                }
+            }
+            for &neighbor in neighbors {
+                *word_mut(&mut marked, ranks[neighbor as usize]) = 0;
+            }
         }
-        let mut count = counts.iter().sum();
-        for &other in &self.tails[start.1..end.1] {
-            let word = marked[other as usize / BLOCK_BITS][other as usize / 64 % 8];
-            count += u64::from(word & bit(other) != 0);
-        }
-        count
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use rand::{RngExt, SeedableRng};
-    use rand_xoshiro::Xoshiro256PlusPlus;
-
-    use super::*;
-
-    #[test]
-    fn counts_equal_those_of_testing_every_pair_of_neighbours() {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-        for (nodes, edges) in [(1, 0), (9, 20), (70, 3000), (513, 9000), (3000, 25_000)] {
-            // Squaring makes hubs, so rows have both a bitset and a list.
-            let mut end = || (random.random::<f64>().powi(2) * nodes as f64) as u32;
-            let edges: Vec<_> = (0..edges).map(|_| (end(), end())).collect();
-            let graph = Graph::from_edges(nodes, edges).unwrap();
-            let plain = graph.nodes().map(|node| {
-                let row = graph.neighbors(node);
-                let pairs = row.iter().flat_map(|&u| row.iter().map(move |&v| (u, v)));
-                pairs.filter(|&(u, v)| u < v && graph.has_edge(u, v)).count() as u64
-            });
-            assert_eq!(triangles_per_node(&graph), plain.collect::<Vec<_>>());
+    #[inline(always)]
+    fn look_ahead(&self, node: u32) {
+        for &neighbor in self.graph.neighbors(node + 4) {
+            prefetch_index(&self.starts, neighbor as usize);
+            prefetch_index(&self.ranks, neighbor as usize);
         }
+        for &neighbor in self.graph.neighbors(node + 2) {
+            prefetch_index(&self.tails, self.starts[neighbor as usize].1);
+        }
+    }
+
+    #[inline(always)]
+    fn fetch_tail(&self, node: u32) {
+        let entries = self.starts[node as usize].1..self.starts[node as usize + 1].1;
+        entries.step_by(16).take(32).for_each(|entry| prefetch_index(&self.tails, entry));
+    }
+
+    /// How many neighbours of `node` are in `marked`.
+    #[inline(always)]
+    fn count_marked(&self, node: u32, marked: &[LaneBits]) -> u64 {
+        let (start, end) = (self.starts[node as usize], self.starts[node as usize + 1]);
+        let mut count = 0;
+        if start.0 < end.0 {
+            let (load, mut counts) =
+                (|bits| u64x8::simd_from(self.simd, bits), u64x8::splat(self.simd, 0));
+            for (head, marks) in self.heads[start.0..end.0].iter().zip(marked) {
+                counts += (load(head.0) & load(marks.0)).count_ones();
+            }
+            count = counts.iter().sum();
+        }
+        let words: &[u64] = cast_slice(marked);
+        let last = words.len() - 1;
+        // The bound changes no index, and spares each a check.
+        let is_marked = |&rank: &u32| words[(rank as usize / 64).min(last)] >> (rank % 64) & 1;
+        count + self.tails[start.1..end.1].iter().map(is_marked).sum::<u64>()
     }
 }

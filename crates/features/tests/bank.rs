@@ -58,7 +58,6 @@ fn the_numbering_of_the_nodes_changes_no_bit() {
 fn every_network_gets_a_finite_value_for_each_name() {
     let names = Bank::column_names();
     assert_eq!(names.iter().collect::<std::collections::HashSet<_>>().len(), names.len());
-    assert!(Bank::blocks().into_iter().flatten().eq(0..names.len()));
 
     let star = Graph::from_edges(70_000, (1..70_000).map(|leaf| (0, leaf))).unwrap();
     let clique = circulant(401, &Vec::from_iter(1..=200));

@@ -137,3 +137,9 @@ fn the_numbering_of_the_nodes_changes_no_bit() {
         assert_eq!(bits(renamed), bits(original));
     }
 }
+
+#[test]
+fn long_distances_are_exact_too() {
+    let expected = [("mean_path_length", 2001.0 / 3.0), ("diameter", 1999.0)];
+    assert_measures(&grid(2000, 1), 1e-12, &expected);
+}

@@ -3,6 +3,10 @@
 use std::ops::Range;
 
 use netgraph::Graph;
+use rayon::prelude::*;
+
+/// The entries of neighbour lists that a thread fills at a time.
+const PIECE_ENTRIES: usize = 1 << 17;
 
 /// The nodes of one degree.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -81,10 +85,21 @@ impl ByDegree {
 
     /// [`ByDegree::neighbors`] of every position, end to end.
     pub fn neighbor_lists(&self, graph: &Graph) -> Vec<u32> {
-        let mut lists = Vec::with_capacity(2 * graph.edge_count());
-        for position in 0..self.nodes.len() {
-            lists.extend(self.neighbors(graph, position));
+        let mut lists = vec![0; 2 * graph.edge_count()];
+        let (mut rest, mut pieces) = (&mut lists[..], Vec::new());
+        for class in self.classes.iter().filter(|class| class.degree > 0) {
+            for positions in class.chunks(PIECE_ENTRIES.div_ceil(class.degree as usize)) {
+                let entries = rest.split_off_mut(..class.neighbors(&positions).len());
+                pieces.push((class.degree as usize, positions, entries.unwrap_or_default()));
+            }
         }
+        let together = if 2 * graph.edge_count() < PIECE_ENTRIES { pieces.len() } else { 1 };
+        pieces.into_par_iter().with_min_len(together).for_each(|(degree, positions, entries)| {
+            for (position, list) in positions.zip(entries.chunks_exact_mut(degree)) {
+                graph.look_ahead(&self.nodes[position..]);
+                list.iter_mut().zip(self.neighbors(graph, position)).for_each(|(to, at)| *to = at);
+            }
+        });
         lists
     }
 

@@ -117,9 +117,8 @@ proptest! {
             .collect();
         for path in CpuPath::available() {
             let ensemble = Ensemble::with_path(&graph, path);
-            let mut next = vec![LaneBits::splat(true); 100];
+            let mut next = vec![LaneBits::splat(true); state.len()];
             ensemble.step(&RuleBlock::new(&rules).unwrap(), &state, &mut next).unwrap();
-            prop_assert_eq!(next.len(), state.len());
             for (&node, &bits) in ensemble.nodes().iter().zip(&next) {
                 prop_assert_eq!(bits, LaneBits::from_fn(|lane| expected[lane].state(0, node)));
             }
@@ -145,5 +144,35 @@ fn large_networks_at_any_thread_count() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let (graph, schedule) = (network(nodes, mean_degree, 2, 2), Schedule::new(5, 2).unwrap());
         pool.install(|| assert_one_rule_kernels(&graph, rule, schedule));
+    }
+}
+
+#[test]
+fn large_networks_with_near_neighbours() {
+    let (nodes, side) = (150_000u32, 300);
+    let lattice = (side..nodes).flat_map(|node| [(node - 1, node), (node - side, node)]);
+    let hub = (0..nodes).step_by(7).map(|node| (5, node));
+    let graph = Graph::from_edges(nodes as usize, lattice.chain(hub)).unwrap();
+    assert_one_rule_kernels(
+        &graph,
+        "B135678/S03456".parse().unwrap(),
+        Schedule::new(5, 2).unwrap(),
+    );
+}
+
+#[test]
+fn lane_steps_on_a_network_that_threads_share() {
+    let (graph, rule) = (network(80_000, 12, 3, 4), "B01678/S0457".parse().unwrap());
+    let start = Starts::new(&graph, 0).deal(0);
+    let (_, expected) = reference::run(&graph, rule, &start, Schedule::new(2, 1).unwrap()).unwrap();
+    for path in CpuPath::available() {
+        let ensemble = Ensemble::with_path(&graph, path);
+        let (rules, state) =
+            (RuleBlock::new(&[rule; LANES]).unwrap(), ensemble.same_start(&start).unwrap());
+        let mut next = state.clone();
+        ensemble.step(&rules, &state, &mut next).unwrap();
+        let of_node = |&node: &u32| LaneBits::splat(expected.state(0, node));
+        assert!(ensemble.nodes().iter().map(of_node).eq(next), "{path:?}");
+        assert!(ensemble.step(&rules, &state, &mut []).is_err());
     }
 }

@@ -101,7 +101,7 @@ impl Descriptor {
 
 pub(crate) fn learner(for_bank: bool, solver: Solver) -> Learner {
     if for_bank {
-        Learner::Kernel { c: Bank::C, blocks: Bank::blocks() }
+        Learner::Kernel { c: Bank::C, blocks: Vec::new() }
     } else {
         Learner::Linear { c: 1.0, solver }
     }

@@ -46,9 +46,9 @@ impl NodeLabel {
 /// Methods that take a node index like a slice does: they panic if the graph lacks it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Graph {
-    offsets: Box<[usize]>,
-    neighbors: Box<[u32]>,
-    labels: Option<Box<[NodeLabel]>>,
+    pub(crate) offsets: Box<[usize]>,
+    pub(crate) neighbors: Box<[u32]>,
+    pub(crate) labels: Option<Box<[NodeLabel]>>,
 }
 
 impl Graph {

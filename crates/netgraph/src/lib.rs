@@ -2,6 +2,7 @@
 
 mod convert;
 mod graph;
+mod locality;
 mod order;
 
 pub use graph::{Graph, GraphError, MAX_NODES, NodeLabel};

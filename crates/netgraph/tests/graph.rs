@@ -54,3 +54,13 @@ fn sorted_rows_are_taken_only_if_they_are_a_simple_graphs() {
         assert!(Graph::from_sorted_rows(offsets, vec![1, 0]).is_err());
     }
 }
+
+#[test]
+fn breadth_first_numbering_keeps_edges_labels_and_lone_nodes() {
+    let labels = |texts: [&str; 6]| texts.map(NodeLabel::of).to_vec();
+    let graph = Graph::from_edges(6, [(0, 4), (4, 2), (0, 5), (2, 5)]).unwrap();
+    let graph = graph.with_labels(labels(["a", "b", "c", "d", "e", "f"])).unwrap();
+    let expected = Graph::from_edges(6, [(0, 1), (1, 3), (0, 2), (3, 2)]).unwrap();
+    let expected = expected.with_labels(labels(["a", "e", "f", "c", "b", "d"])).unwrap();
+    assert_eq!(graph.in_breadth_first_order(), expected);
+}

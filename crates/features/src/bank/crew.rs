@@ -1,14 +1,21 @@
 //! As many automata as run at once, laid out one a lane.
 
+use std::sync::{Mutex, PoisonError};
+
 use fearless_simd::{Level, dispatch, prelude::*, u64x8};
-use llna_core::{Ensemble, LaneBits, LaneCounts, RuleBlock};
+use llna_core::{Ensemble, LANES, LaneBits, LaneCounts, RuleBlock};
 use netgraph::NodeLabel;
+use prefetch_index::prefetch_index;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
 
 use super::STEPS;
 use super::automata::Automaton;
 use super::measures::{MEASURES, Profile, SCALES};
+
+/// The nodes that a thread takes at a time, whose states stay in its cache.
+const STRETCH: usize = 1 << 12;
 
 /// Where each measure's rows begin in [`Crew::answers`], then where they end.
 const FIRST_ROWS: [usize; MEASURES + 1] = {
@@ -60,8 +67,8 @@ impl Crew {
         }
     }
 
-    /// Runs the automata and hands each update's counts to `record`. The two states are only
-    /// memory to reuse.
+    /// Runs the automata and hands each update's counts to `record`. The two states, each with an
+    /// entry a node, are only memory to reuse.
     pub fn run(
         &self,
         ensemble: &Ensemble,
@@ -70,14 +77,23 @@ impl Crew {
         [state, next]: &mut [Vec<LaneBits>; 2],
         mut record: impl FnMut(&LaneCounts),
     ) {
-        dispatch!(Level::new(), simd => self.start(simd, ensemble, profiles, labels, state));
-        for [dead_before, dead_after] in self.counts_dead {
+        let stretches = state.par_chunks_mut(STRETCH).zip(ensemble.nodes().par_chunks(STRETCH));
+        stretches.for_each(|(state, nodes)| {
+            dispatch!(Level::new(), simd => self.start(simd, nodes, profiles, labels, state))
+        });
+        for [dead_before, dead_after] in &self.counts_dead {
             ensemble.step(&self.rules, state, next).expect("one state a node");
-            dispatch!(Level::new(), simd => for (bits, after) in state.iter_mut().zip(&*next) {
-                let was = load(simd, bits) ^ load(simd, &dead_before);
-                (was & (load(simd, after) ^ load(simd, &dead_after))).store_array(&mut bits.0);
+            let total = Mutex::new([0; LANES]);
+            state.par_chunks_mut(STRETCH).zip(next.par_chunks(STRETCH)).for_each(|(state, next)| {
+                dispatch!(Level::new(), simd => for (bits, after) in state.iter_mut().zip(next) {
+                    let was = load(simd, bits) ^ load(simd, dead_before);
+                    (was & (load(simd, after) ^ load(simd, dead_after))).store_array(&mut bits.0);
+                });
+                let counts = LaneBits::count(state);
+                let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
+                total.iter_mut().zip(&counts).for_each(|(total, count)| *total += count);
             });
-            record(&LaneBits::count(state));
+            record(&total.lock().unwrap_or_else(PoisonError::into_inner));
             std::mem::swap(state, next);
         }
     }
@@ -86,15 +102,17 @@ impl Crew {
     fn start<S: Simd>(
         &self,
         simd: S,
-        ensemble: &Ensemble,
+        nodes: &[u32],
         profiles: &[Profile],
         labels: Option<&[NodeLabel]>,
-        state: &mut Vec<LaneBits>,
+        state: &mut [LaneBits],
     ) {
         let answers = &self.answers[..FIRST_ROWS[MEASURES]];
-        state.clear();
-        state.reserve(profiles.len());
-        for &node in ensemble.nodes() {
+        for (at, (&node, state)) in nodes.iter().zip(state).enumerate() {
+            if let Some(&later) = nodes.get(at + 16) {
+                let profile = &profiles[later as usize];
+                [0, MEASURES - 1].into_iter().for_each(|end| prefetch_index(profile, end));
+            }
             let mut bits = u64x8::splat(simd, 0);
             for (measure, &value) in profiles[node as usize].iter().enumerate() {
                 let row = FIRST_ROWS[measure] + usize::from(value.min(SCALES[measure].high));
@@ -104,7 +122,7 @@ impl Crew {
                 let inverted = self.label_bits(labels[node as usize]) & self.heeds_labels;
                 bits = (bits & load(simd, &self.heeds_structure)) ^ load(simd, &inverted);
             }
-            state.push(LaneBits(bits.into()));
+            bits.store_array(&mut state.0);
         }
     }
 

@@ -1,8 +1,11 @@
 //! The whole numbers that describe a node's place in its network.
 
 use netgraph::Graph;
+use prefetch_index::prefetch_index;
+use rayon::prelude::*;
 
 use super::surroundings::{CROWD, Explorer, NO_RING, RADII};
+use crate::large::{is_uncached, parts};
 use crate::triangles::triangles_per_node;
 
 /// The number of measures: six, then three for each radius from 2.
@@ -16,6 +19,9 @@ const FULL_CLUSTERING: u16 = 24;
 
 /// The least common multiple of 1 to 16, so that the usual shares of an inflow are exact.
 const SHARE_UNIT: u64 = 720_720;
+
+/// The nodes for which the profile of a leaf is at hand.
+const REMEMBERED_STEMS: usize = 256;
 
 /// How a measure's thresholds are drawn.
 #[derive(Debug, Clone, Copy)]
@@ -78,36 +84,62 @@ pub(super) const SCALES: [Scale; MEASURES] = {
 pub(super) fn profiles(graph: &Graph) -> Vec<Profile> {
     let share = |node| (8 * SHARE_UNIT) as u32 / graph.degree(node).max(1);
     let offers: Vec<_> = graph.nodes().map(|node| [graph.degree(node), share(node)]).collect();
-    let mut explorer = Explorer::new(graph);
-    let mut measure = |node: u32, triangles: u64| {
-        let (mut neighbor_degrees, mut inflow) = (0, 0);
-        for &neighbor in graph.neighbors(node) {
-            let [degree, share] = offers[neighbor as usize];
-            neighbor_degrees += u64::from(degree);
-            inflow += u64::from(share);
+    let triangles = triangles_per_node(graph);
+    let mut profiles = vec![[0; MEASURES]; graph.node_count()];
+    parts(graph, &mut profiles).for_each(|(nodes, profiles)| {
+        let mut explorer = Explorer::new(graph);
+        // The leaves of one node are alike, and are most of many a social network.
+        let mut measured_leaves = [(u32::MAX, 0); REMEMBERED_STEMS];
+        for (at, node) in nodes.enumerate() {
+            if is_uncached(graph) {
+                look_ahead(graph, node, &offers);
+            }
+            if let [stem] = *graph.neighbors(node) {
+                let known = &mut measured_leaves[stem as usize % REMEMBERED_STEMS];
+                if known.0 == stem {
+                    profiles[at] = profiles[known.1 as usize];
+                    continue;
+                }
+                *known = (stem, at as u32);
+            }
+            profiles[at] = measure(graph, node, triangles[node as usize], &offers, &mut explorer);
         }
-        let degree = u64::from(graph.degree(node));
-        let pairs = degree * degree.saturating_sub(1) / 2;
-        let clustering = (u64::from(FULL_CLUSTERING) * triangles).checked_div(pairs).unwrap_or(0);
-        let near = [degree, clustering, triangles, neighbor_degrees, inflow / SHARE_UNIT];
-        let surroundings = explorer.explore(node);
-
-        let mut profile = [0; MEASURES];
-        profile[..5].copy_from_slice(&near.map(|value| value.try_into().unwrap_or(u16::MAX)));
-        profile[5] = surroundings.ring;
-        profile[6..].copy_from_slice(surroundings.balls.as_flattened());
-        profile
-    };
-    // The leaves of one node are alike, and are most of many a social network.
-    let mut measured_leaf = vec![u32::MAX; graph.node_count()];
-    let mut profiles = Vec::with_capacity(graph.node_count());
-    for (node, triangles) in graph.nodes().zip(triangles_per_node(graph)) {
-        let twin = match *graph.neighbors(node) {
-            [stem] => std::mem::replace(&mut measured_leaf[stem as usize], node),
-            _ => u32::MAX,
-        };
-        let known = profiles.get(twin as usize).copied();
-        profiles.push(known.unwrap_or_else(|| measure(node, triangles)));
-    }
+    });
     profiles
+}
+
+fn look_ahead(graph: &Graph, node: u32, offers: &[[u32; 2]]) {
+    let queue = graph.neighbors_from(node);
+    for at in 0..graph.degree(node) as usize {
+        graph.look_ahead(&queue[at..]);
+        queue.get(at + 16).inspect(|&&later| prefetch_index(offers, later as usize));
+    }
+}
+
+/// `offers` has each node's degree, and what it adds to a neighbour's inflow.
+#[inline]
+fn measure(
+    graph: &Graph,
+    node: u32,
+    triangles: u64,
+    offers: &[[u32; 2]],
+    explorer: &mut Explorer,
+) -> Profile {
+    let (mut neighbor_degrees, mut inflow) = (0, 0);
+    for &neighbor in graph.neighbors(node) {
+        let [degree, share] = offers[neighbor as usize];
+        neighbor_degrees += u64::from(degree);
+        inflow += u64::from(share);
+    }
+    let degree = u64::from(graph.degree(node));
+    let pairs = degree * degree.saturating_sub(1) / 2;
+    let clustering = (u64::from(FULL_CLUSTERING) * triangles).checked_div(pairs).unwrap_or(0);
+    let near = [degree, clustering, triangles, neighbor_degrees, inflow / SHARE_UNIT];
+    let surroundings = explorer.explore(node);
+
+    let mut profile = [0; MEASURES];
+    profile[..5].copy_from_slice(&near.map(|value| value.try_into().unwrap_or(u16::MAX)));
+    profile[5] = surroundings.ring;
+    profile[6..].copy_from_slice(surroundings.balls.as_flattened());
+    profile
 }

@@ -8,13 +8,13 @@ mod surroundings;
 mod tests;
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::LazyLock;
 
-use llna_core::{Ensemble, LANES};
+use llna_core::{Ensemble, LANES, LaneBits};
 use netgraph::Graph;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
 
 use automata::Automaton;
 use crew::Crew;
@@ -67,11 +67,6 @@ impl Bank {
         (0..COLUMNS).map(name).collect()
     }
 
-    /// The blocks of columns over which the SVM's kernel takes distances: one, of all columns.
-    pub fn blocks() -> Vec<Range<usize>> {
-        std::iter::once(0..COLUMNS).collect()
-    }
-
     /// The vector of `graph`, all finite. With `use_node_labels`, its labels shape the starts too,
     /// if it has any. Vectors made with labels are not comparable to those made without.
     pub fn describe(&self, graph: &Graph, use_node_labels: bool) -> Vec<f64> {
@@ -81,11 +76,14 @@ impl Bank {
             common_values.get(count as usize).copied().unwrap_or_else(|| value(count))
         };
 
+        let graph = &*crate::large::localized(graph);
         let profiles = measures::profiles(graph);
         let ensemble = Ensemble::new(graph);
         let labels = graph.labels().filter(|_| use_node_labels);
         let mut row = Vec::with_capacity(COLUMNS);
-        let mut states = Default::default();
+        // Threads share the cost of fresh memory.
+        let blank = rayon::iter::repeat_n(LaneBits::default(), graph.node_count());
+        let mut states = [(); 2].map(|()| blank.clone().with_min_len(1 << 14).collect());
         for crew in &self.crews {
             crew.run(&ensemble, &profiles, labels, &mut states, |counts| {
                 row.extend(counts.iter().map(look_up))

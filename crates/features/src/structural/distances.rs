@@ -1,11 +1,16 @@
 //! The distribution of distances, by 512 breadth-first searches at once, one in each bit.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch, prelude::*, u64x8};
 use netgraph::{Graph, structural_order};
+use prefetch_index::prefetch_index;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
 
 use super::{far_distances, ratio};
+use crate::large::{is_uncached, parts};
 
 const LANES: usize = 512;
 
@@ -32,9 +37,10 @@ impl Distances {
             sources = (0..LANES as u64).map(|lane| order[position(lane) as usize]).collect();
         }
         Self {
-            pairs: far_distances::count_pairs(graph, &sources).unwrap_or_else(
-                || dispatch!(Level::new(), simd => count_pairs(simd, graph, &sources)),
-            ),
+            pairs: match far_distances::are_far(graph) {
+                true => far_distances::count_pairs(graph, &sources),
+                false => dispatch!(Level::new(), simd => count_pairs(simd, graph, &sources)),
+            },
             source_weight: ratio(linked as f64, sources.len() as f64),
             nodes: graph.node_count() as f64,
         }
@@ -78,10 +84,12 @@ struct Search<'a, S: Simd> {
     none: u64x8<S>,
     /// For each node, the sources that have reached it.
     reached: Vec<u64x8<S>>,
-    /// The same one step later; between steps, a copy.
+    /// The same one step later. Between steps it is a copy, or after a pull what was before.
     next: Vec<u64x8<S>>,
-    /// The nodes that a source reached in the last step.
-    frontier: Vec<u32>,
+    /// The nodes that a source reached in the last step, unless that was a pull.
+    frontier: Option<Vec<u32>>,
+    /// The sum of their degrees.
+    links: usize,
     /// The nodes that a source may reach in this step.
     candidates: Vec<u32>,
     is_candidate: Vec<bool>,
@@ -96,7 +104,8 @@ impl<'a, S: Simd> Search<'a, S> {
             none,
             reached: vec![none; nodes],
             next: vec![none; nodes],
-            frontier: Vec::new(),
+            frontier: None,
+            links: 0,
             candidates: Vec::new(),
             is_candidate: vec![false; nodes],
         }
@@ -109,38 +118,25 @@ impl<'a, S: Simd> Search<'a, S> {
             self.reached[source as usize][lane / 64] |= 1 << (lane % 64);
         }
         self.next.copy_from_slice(&self.reached);
-        self.frontier = sources.to_vec();
+        self.frontier = Some(sources.to_vec());
+        self.links = sources.iter().map(|&node| self.graph.degree(node) as usize).sum();
     }
 
     /// Takes one step, and returns the number of (source, target) pairs that it joins.
     #[inline(always)]
     fn advance(&mut self) -> u64 {
-        let graph = self.graph;
-        let links: usize = self.frontier.iter().map(|&node| graph.degree(node) as usize).sum();
-        self.candidates.clear();
         // Pulling is faster by the edge, but would make a long path quadratic.
-        if links * 4 < 2 * graph.edge_count() + graph.node_count() {
-            self.push();
-        } else {
-            self.pull();
-        }
-        let mut found = self.none;
-        self.frontier.clear();
-        for &node in &self.candidates {
-            let (reached, next) = (&mut self.reached[node as usize], self.next[node as usize]);
-            found += (next ^ *reached).count_ones();
-            if !next.simd_eq(*reached).all_true() {
-                self.frontier.push(node);
-            }
-            *reached = next;
-            self.is_candidate[node as usize] = false;
-        }
-        found.iter().sum()
+        let is_wide = self.links * 4 >= 2 * self.graph.edge_count() + self.graph.node_count();
+        if is_wide { self.pull() } else { self.push() }
     }
 
     #[inline(always)]
-    fn push(&mut self) {
-        for &node in &self.frontier {
+    fn push(&mut self) -> u64 {
+        let mut frontier = match self.frontier.take() {
+            Some(frontier) => frontier,
+            None => self.catch_up(),
+        };
+        for node in frontier.drain(..) {
             let sources = self.reached[node as usize];
             for &neighbor in self.graph.neighbors(node) {
                 self.next[neighbor as usize] |= sources;
@@ -149,34 +145,78 @@ impl<'a, S: Simd> Search<'a, S> {
                 }
             }
         }
+        let (mut found, mut links) = (self.none, 0);
+        for node in self.candidates.drain(..) {
+            let (reached, next) = (&mut self.reached[node as usize], self.next[node as usize]);
+            found += (next ^ *reached).count_ones();
+            if !next.simd_eq(*reached).all_true() {
+                frontier.push(node);
+                links += self.graph.degree(node) as usize;
+            }
+            *reached = next;
+            self.is_candidate[node as usize] = false;
+        }
+        (self.frontier, self.links) = (Some(frontier), links);
+        found.iter().sum()
+    }
+
+    /// After a pull, makes `next` a copy again, and gives the nodes at which it was not.
+    #[inline(always)]
+    fn catch_up(&mut self) -> Vec<u32> {
+        let mut changed = Vec::new();
+        for (node, (next, &reached)) in (0..).zip(self.next.iter_mut().zip(&self.reached)) {
+            if !next.simd_eq(reached).all_true() {
+                *next = reached;
+                changed.push(node);
+            }
+        }
+        changed
     }
 
     #[inline(always)]
-    fn pull(&mut self) {
-        for (node, next) in self.graph.nodes().zip(&mut self.next) {
-            let mut sources = *next;
-            for &neighbor in self.graph.neighbors(node) {
-                sources |= self.reached[neighbor as usize];
-            }
-            *next = sources;
-        }
-        self.candidates.extend(self.graph.nodes());
+    fn pull(&mut self) -> u64 {
+        let (graph, none, reached) = (self.graph, self.none, &self.reached[..]);
+        let pull_part = |(nodes, next)| {
+            none.simd.vectorize(
+                #[inline(always)]
+                || pull_into(graph, none, reached, nodes, next),
+            )
+        };
+        let by_part = parts(graph, &mut self.next).map(pull_part);
+        let (found, links) = by_part.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
+        std::mem::swap(&mut self.reached, &mut self.next);
+        (self.frontier, self.links) = (None, links);
+        found
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn single_searches_count_the_same_pairs() {
-        // A narrow lattice with its nodes scattered, then an edge apart and an isolated node.
-        let scatter = |node: u32| node * 7 % 1200;
-        let lattice = (3..1200).flat_map(|v| [(v - 3, v), (v - v % 3, v)]);
-        let edges = lattice.map(|(u, v)| (scatter(u), scatter(v))).chain([(1200, 1201)]);
-        let graph = Graph::from_edges(1203, edges).unwrap();
-        let sources: Vec<_> = (0..1202).step_by(2).collect();
-        let together = dispatch!(Level::new(), simd => count_pairs(simd, &graph, &sources));
-        assert_eq!(far_distances::count_pairs(&graph, &sources), Some(together));
+/// Gives the pairs that are joined at `nodes`, and the sum of the degrees where there are any.
+#[inline(always)]
+fn pull_into<S: Simd>(
+    graph: &Graph,
+    none: u64x8<S>,
+    reached: &[u64x8<S>],
+    nodes: Range<u32>,
+    next: &mut [u64x8<S>],
+) -> (u64, usize) {
+    let (mut found, mut links, is_uncached) = (none, 0, is_uncached(graph));
+    for (node, next) in nodes.zip(next) {
+        let (before, neighbors) = (reached[node as usize], graph.neighbors(node));
+        let mut sources = before;
+        if is_uncached {
+            let queue = graph.neighbors_from(node);
+            for (at, &neighbor) in neighbors.iter().enumerate() {
+                prefetch_index(reached, queue.get(at + 48).map_or(0, |&later| later as usize));
+                sources |= reached[neighbor as usize];
+            }
+        } else {
+            for &neighbor in neighbors {
+                sources |= reached[neighbor as usize];
+            }
+        }
+        found += (sources ^ before).count_ones();
+        links += neighbors.len() * usize::from(!sources.simd_eq(before).all_true());
+        *next = sources;
     }
+    (found.iter().sum(), links)
 }

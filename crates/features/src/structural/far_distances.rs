@@ -5,38 +5,32 @@ use netgraph::Graph;
 use rayon::prelude::*;
 
 /// From this mean distance on, single searches are faster.
-const FAR: usize = 64;
+const FAR: usize = 384;
 
-/// The number of (source, target) pairs at each distance from 1; `None` if distances are short.
-pub(super) fn count_pairs(graph: &Graph, sources: &[u32]) -> Option<Vec<u64>> {
-    let mut forest = Search::new(graph);
-    let mut total_depth = 0;
+/// Whether single searches are the faster way.
+pub(super) fn are_far(graph: &Graph) -> bool {
+    if graph.node_count() <= 2 * FAR {
+        return false;
+    }
+    let (mut forest, mut total_depth) = (Search::new(graph), 0);
     for root in graph.nodes() {
         forest.run(root, |distance, found| total_depth += distance * found);
     }
-    if total_depth <= FAR * graph.node_count() {
-        return None;
-    }
-    // Numbered in the order of a search, neighbours lie near each other in memory.
-    let mut numbers = vec![0; graph.node_count()];
-    for (number, &node) in graph.nodes().zip(&forest.queue) {
-        numbers[node as usize] = number;
-    }
-    let edges = graph.edges().map(|(u, v)| (numbers[u as usize], numbers[v as usize]));
-    let graph = Graph::from_edges(graph.node_count(), edges).ok()?;
+    total_depth > FAR * graph.node_count()
+}
 
+/// The number of (source, target) pairs at each distance from 1.
+pub(super) fn count_pairs(graph: &Graph, sources: &[u32]) -> Vec<u64> {
     let count = |sources: &[u32]| {
-        let (mut search, mut pairs) = (Search::new(&graph), Vec::new());
+        let (mut search, mut pairs) = (Search::new(graph), Vec::new());
         for &source in sources {
             search.forget();
-            search.run(numbers[source as usize], |distance, found| {
-                add(&mut pairs, distance, found as u64)
-            });
+            search.run(source, |distance, found| add(&mut pairs, distance, found as u64));
         }
         pairs
     };
     let share = sources.len().div_ceil(rayon::current_num_threads());
-    sources.par_chunks(share).map(count).reduce_with(|mut pairs, more| {
+    sources.par_chunks(share).map(count).reduce(Vec::new, |mut pairs, more| {
         (1..).zip(more).for_each(|(distance, found)| add(&mut pairs, distance, found));
         pairs
     })

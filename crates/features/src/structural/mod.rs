@@ -73,6 +73,7 @@ impl Structural {
 
     /// The measures of `graph`, all finite. Only large networks use `seed`.
     pub fn describe(graph: &Graph, seed: u64) -> Vec<f64> {
+        let graph = &*crate::large::localized(graph);
         let [mean_degree, sd, skewness, kurtosis] = degree_moments(graph);
         let [mean_clustering, transitivity] = clustering(graph);
         let distances = Distances::measure(graph, seed);

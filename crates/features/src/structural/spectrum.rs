@@ -3,8 +3,13 @@
 //! The vectors are in fixed point, because sums of integers do not depend on their order. The
 //! greatest eigenvalue converges before the basis loses its orthogonality, so only two are kept.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch};
 use netgraph::Graph;
+use rayon::prelude::*;
+
+use crate::large::parts;
 
 /// The length of a unit vector. Its product with the matrix fits an `i64` up to 2³⁶ edges.
 const UNIT: f64 = (1u64 << 44) as f64;
@@ -20,10 +25,9 @@ pub(super) fn spectral_radius(graph: &Graph) -> f64 {
         return 0.0;
     }
     // Rounding keeps equal radii equal, where scaling a column would magnify their errors.
-    (dispatch!(Level::new(), _ => lanczos(graph)) * 1e6).round() / 1e6
+    (lanczos(graph) * 1e6).round() / 1e6
 }
 
-#[inline(always)]
 fn lanczos(graph: &Graph) -> f64 {
     let nodes = graph.node_count();
     // A constant start overlaps the leading eigenvector of every component.
@@ -33,14 +37,20 @@ fn lanczos(graph: &Graph) -> f64 {
     let mut matrix = Tridiagonal::default();
     let (mut beta, mut next_check) = (0.0, 10);
     loop {
-        for (node, sum) in graph.nodes().zip(&mut next) {
-            *sum = graph.neighbors(node).iter().map(|&other| current[other as usize]).sum();
-        }
-        let alpha = dot(&next, &current);
-        for ((next, &current), &previous) in next.iter_mut().zip(&current).zip(&previous) {
-            *next -= (alpha * current as f64 + beta * previous as f64) as i64;
-        }
-        beta = dot(&next, &next).sqrt();
+        let alpha = in_parts(graph, &mut next, |nodes, next| {
+            for (node, sum) in nodes.clone().zip(&mut *next) {
+                *sum = graph.neighbors(node as u32).iter().map(|&v| current[v as usize]).sum();
+            }
+            dot(next, &current[nodes])
+        });
+        let square = in_parts(graph, &mut next, |nodes, next| {
+            let earlier = current[nodes.clone()].iter().zip(&previous[nodes]);
+            dispatch!(Level::new(), _ => for (next, (&current, &previous)) in next.iter_mut().zip(earlier) {
+                *next -= (alpha * current as f64 + beta * previous as f64) as i64;
+            });
+            dot(next, next)
+        });
+        beta = square.sqrt();
         matrix.rows.push((alpha, beta));
 
         let steps = matrix.rows.len();
@@ -54,16 +64,27 @@ fn lanczos(graph: &Graph) -> f64 {
         }
         std::mem::swap(&mut previous, &mut current);
         let shrink = 1.0 / beta;
-        for (current, &next) in current.iter_mut().zip(&next) {
-            *current = (next as f64 * shrink) as i64;
-        }
+        parts(graph, &mut current).for_each(|(nodes, current)| {
+            let pairs = current.iter_mut().zip(&next[nodes.start as usize..]);
+            dispatch!(Level::new(), _ => for (current, &next) in pairs {
+                *current = (next as f64 * shrink) as i64;
+            })
+        });
     }
 }
 
-#[inline(always)]
-fn dot(a: &[i64], b: &[i64]) -> f64 {
-    let sum: i128 = a.iter().zip(b).map(|(&a, &b)| i128::from(a) * i128::from(b)).sum();
-    sum as f64 / (UNIT * UNIT)
+/// Runs `work` on each part of `vector`, and adds up the products of unit vectors that it gives.
+fn in_parts(
+    graph: &Graph,
+    vector: &mut [i64],
+    work: impl Fn(Range<usize>, &mut [i64]) -> i128 + Sync,
+) -> f64 {
+    let of_part = |(nodes, part): (Range<u32>, _)| work(nodes.start as _..nodes.end as _, part);
+    parts(graph, vector).map(of_part).sum::<i128>() as f64 / (UNIT * UNIT)
+}
+
+fn dot(a: &[i64], b: &[i64]) -> i128 {
+    a.iter().zip(b).map(|(&a, &b)| i128::from(a) * i128::from(b)).sum()
 }
 
 /// The symmetric matrix that the iteration builds.

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use super::Run;
 use crate::by_degree::{DegreeClass, unroll_by_degree};
-use crate::simd::prefetch;
 
 /// Nodes plus list entries in one piece of work.
 const PIECE_WORK: usize = 1 << 15;
@@ -201,7 +201,7 @@ fn advance<S: States + ?Sized>(
             for line in neighbors.chunks(16) {
                 if S::LARGE {
                     // Among the scattered reads, the CPU loses track of this stream.
-                    prefetch(line.as_ptr().wrapping_add(PREFETCH_DISTANCE));
+                    prefetch_index(line, PREFETCH_DISTANCE);
                 }
                 sum += line.iter().map(|&other| states.of(other)).sum::<usize>();
             }

@@ -23,7 +23,7 @@ pub struct Automaton {
 
 #[derive(Debug, Clone)]
 enum Wiring {
-    /// For byte shuffles, while the state fits in few enough vectors for them to pay.
+    /// For byte shuffles, while neighbours lie in few enough vectors for them to pay.
     Shuffles(Layout),
     /// Plain neighbour lists.
     Lists(Vec<u32>),

@@ -150,14 +150,14 @@ fn advance_blocks<V: Bytes, const WIDE: bool>(
     let mut columns = cast_slice::<_, V>(&layout.columns).as_chunks::<2>().0;
     let states = cast_slice::<_, u8>(now).chunks_exact(block_bytes);
     let next_states = cast_slice_mut::<_, u8>(next).chunks_exact_mut(block_bytes);
-    let blocks = layout.blocks.iter().zip(layout.page_columns.chunks_exact(layout.pages));
-    for (((block, page_columns), recent), (states, next_states)) in
-        blocks.zip(recent_slots).zip(states.zip(next_states))
+    let mut visits = layout.visits.iter();
+    for ((block, recent), (states, next_states)) in
+        layout.blocks.iter().zip(recent_slots).zip(states.zip(next_states))
     {
         let mut alive = V::zero();
-        for (&page, &count) in pages.iter().zip(page_columns) {
-            let own;
-            (own, columns) = columns.split_at(count.into());
+        for visit in visits.by_ref().take(block.visits) {
+            let (page, own) = (pages[visit.page as usize], &columns[..visit.columns as usize]);
+            columns = &columns[own.len()..];
             for &[indices, masks] in own {
                 alive = alive.count_shared(V::look_up::<WIDE>(&page, indices), masks);
             }

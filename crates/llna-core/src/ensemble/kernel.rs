@@ -7,161 +7,106 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::lanes::spell_out;
-use super::node::{HubScratch, LaneRules, advance_hub, advance_low};
-use super::{Ensemble, HistogramPlan, LANES, LaneBits, LaneCounts, RuleBlock};
-use crate::by_degree::{MAX_UNROLLED, unroll_by_degree};
+use super::node::{HubScratch, LaneRules};
+use super::sweep::{Observer, Sweep};
+use super::{HistogramPlan, LANES, LaneBits, LaneCounts, RuleBlock};
+use crate::by_degree::MAX_UNROLLED;
 use crate::simd::{BATCH, Bits, Counters, Kernel, add_numbers, bit_width};
 
-/// A whole run with its `tally`, or one step without.
 pub(super) struct Evolution<'a> {
-    pub ensemble: &'a Ensemble,
+    pub plan: &'a HistogramPlan,
     pub rules: &'a RuleBlock,
     pub start: &'a [LaneBits],
-    /// Receives the state after the last step.
-    pub end: &'a mut Vec<LaneBits>,
-    pub tally: Option<Tally<'a>>,
-}
-
-pub(super) struct Tally<'a> {
-    pub plan: &'a HistogramPlan,
-    /// Receives the cells that reach each cut, dead and alive.
-    pub reached: &'a mut [[LaneCounts; 2]],
 }
 
 impl Kernel for Evolution<'_> {
-    type Output = ();
+    /// The cells that reach each cut, dead and alive.
+    type Output = Vec<[LaneCounts; 2]>;
 
     #[inline(always)]
-    fn run_bits<V: Bits>(mut self) {
-        let (ensemble, plan) = (self.ensemble, self.tally.as_ref().map(|tally| tally.plan));
-        let (steps, transient) =
-            plan.map_or((1, 1), |plan| (plan.schedule().steps(), plan.schedule().transient()));
+    fn run_bits<V: Bits>(self) -> Self::Output {
+        let (ensemble, schedule) = (self.plan.ensemble(), self.plan.schedule());
+        let mut reached = vec![[[0; LANES]; 2]; self.plan.cuts()];
         // Narrow vectors run one part of the lanes after another, which keeps the state small.
-        // Vectors as wide as the lanes need no copy of the start or of the end.
         let (nodes, parts) = (self.start.len(), LANES / (8 * size_of::<V>()));
-        let (mut now, mut next) = (Vec::new(), Vec::new());
-        if parts == 1 {
-            std::mem::swap(self.end, &mut next);
-        }
+        let [mut now, mut next] =
+            [(); 2].map(|()| vec![LaneBits::default(); nodes.div_ceil(parts)]);
         for part in 0..parts {
-            let rule = LaneRules::<V>::new(self.rules, part);
-            if parts > 1 {
-                now.resize(nodes.div_ceil(parts), LaneBits::default());
-                for (state, bits) in cast_slice_mut::<_, V>(&mut now).iter_mut().zip(self.start) {
-                    *state = bits.part(part);
-                }
+            for (state, bits) in cast_slice_mut::<_, V>(&mut now).iter_mut().zip(self.start) {
+                *state = bits.part(part);
             }
-            let mut work = Workspace::new(ensemble, plan);
-            for step in 0..steps {
-                let from = cast_slice(if parts == 1 && step == 0 { self.start } else { &now });
-                next.resize(nodes.div_ceil(parts), LaneBits::default());
-                let plan = plan.filter(|_| step >= transient);
-                work.step(ensemble, plan, &rule, &from[..nodes], cast_slice_mut(&mut next));
+            let mut sweep = Sweep::new(ensemble, LaneRules::<V>::new(self.rules, part), nodes);
+            let mut tally = Tally::new(self.plan);
+            for step in 0..schedule.steps() {
+                tally.is_on = step >= schedule.transient();
+                let to = &mut cast_slice_mut(&mut next)[..nodes];
+                sweep.advance(&cast_slice(&now)[..nodes], 0, to, &mut tally);
                 std::mem::swap(&mut now, &mut next);
             }
-            if parts > 1 {
-                self.end.resize(nodes, LaneBits::default());
-                for (bits, &state) in self.end.iter_mut().zip(cast_slice::<_, V>(&now)) {
-                    cast_slice_mut(std::slice::from_mut(bits))[part] = state;
-                }
-            }
-            if let Some(tally) = &mut self.tally {
-                work.read(tally, part);
-            }
+            tally.read(&mut reached, part);
         }
-        if parts == 1 {
-            *self.end = now;
-        }
+        reached
     }
 }
 
-struct Workspace<V> {
-    /// For each threshold, the lanes that reach it in each node of the current batch.
-    reached: Vec<[V; BATCH]>,
-    scratch: HubScratch<V>,
+struct Tally<'a, V> {
+    plan: &'a HistogramPlan,
+    is_on: bool,
     /// One set for each low degree, then the one that the others share.
     counters: Vec<Counters<V>>,
+    /// For each cut, the lanes that reach it in each hub that is not counted yet.
+    hubs_reached: Vec<[V; BATCH]>,
+    waiting_hubs: usize,
 }
 
-impl<V: Bits> Workspace<V> {
+impl<V: Bits> Observer<V> for Tally<'_, V> {
     #[inline(always)]
-    fn new(ensemble: &Ensemble, plan: Option<&HistogramPlan>) -> Self {
-        let classes = &ensemble.by_degree.classes;
-        let mut counters = Vec::new();
-        if let Some(plan) = plan {
-            let batches = |nodes: usize| nodes.div_ceil(BATCH) * plan.schedule().rows();
-            let mut hubs = ensemble.nodes().len();
-            for class in classes.iter().take_while(|class| class.degree as usize <= MAX_UNROLLED) {
-                let thresholds = class.degree as usize + 1;
-                counters.push(Counters::new(2 * thresholds, batches(class.positions.len())));
-                hubs -= class.positions.len();
-            }
-            counters.push(Counters::new(2 * plan.cuts(), batches(hubs)));
+    fn low_degree(&mut self, class: usize, states: &[V], reached: &mut [[V; BATCH]]) {
+        if self.is_on {
+            count(states, true, reached, &mut self.counters[class]);
         }
-        let max_degree = classes.last().map_or(0, |class| class.degree as usize);
-        let thresholds = plan.map_or(0, HistogramPlan::cuts).max(MAX_UNROLLED.min(max_degree));
-        let reached = vec![[V::zero(); BATCH]; thresholds];
-        Self { reached, scratch: HubScratch::new(max_degree), counters }
     }
 
-    /// Advances every node, and counts the cells of `now` if there is a `plan`.
     #[inline(always)]
-    fn step(
-        &mut self,
-        ensemble: &Ensemble,
-        plan: Option<&HistogramPlan>,
-        rule: &LaneRules<V>,
-        now: &[V],
-        next: &mut [V],
-    ) {
-        let Self { reached, scratch, counters } = self;
-        let mut waiting_hubs = 0;
-        for (index, class) in ensemble.by_degree.classes.iter().enumerate() {
-            let degree = class.degree as usize;
-            if degree <= MAX_UNROLLED {
-                for positions in class.chunks(BATCH) {
-                    let neighbors = &ensemble.neighbors[class.neighbors(&positions)];
-                    let (own, next) = (&now[positions.clone()], &mut next[positions]);
-                    unroll_by_degree!(
-                        degree,
-                        advance_low::<V>(rule, neighbors, now, own, next, reached),
-                        unreachable!("checked above")
-                    );
-                    if plan.is_some() {
-                        count(own, true, &mut reached[..degree], &mut counters[index]);
-                    }
-                }
-                continue;
-            }
-            let lists = ensemble.neighbors[class.neighbors(&class.positions)].chunks_exact(degree);
-            for (position, neighbors) in class.positions.clone().zip(lists) {
-                let ninth_starts = &ensemble.ninth_starts[index];
-                next[position] =
-                    advance_hub(rule, ninth_starts, neighbors, now, now[position], scratch);
-                let (Some(plan), Some(counters)) = (plan, counters.last_mut()) else { continue };
-                let reached = &mut reached[..plan.cuts()];
-                for (reached, &threshold) in reached.iter_mut().zip(plan.cut_thresholds(index)) {
-                    reached[waiting_hubs % BATCH] = scratch.at_least(threshold);
-                }
-                waiting_hubs += 1;
-                if waiting_hubs == BATCH || position + 1 == now.len() {
-                    count(&now[position + 1 - waiting_hubs..=position], false, reached, counters);
-                    waiting_hubs = 0;
-                }
-            }
+    fn hub(&mut self, class: usize, position: usize, now: &[V], alive: &HubScratch<V>) {
+        let Some(counters) = self.counters.last_mut().filter(|_| self.is_on) else { return };
+        let thresholds = self.plan.cut_thresholds(class);
+        for (reached, &threshold) in self.hubs_reached.iter_mut().zip(thresholds) {
+            reached[self.waiting_hubs % BATCH] = alive.at_least(threshold);
         }
+        self.waiting_hubs += 1;
+        if self.waiting_hubs == BATCH || position + 1 == now.len() {
+            let states = &now[position + 1 - std::mem::take(&mut self.waiting_hubs)..=position];
+            count(states, false, &mut self.hubs_reached, counters);
+        }
+    }
+}
+
+impl<'a, V: Bits> Tally<'a, V> {
+    #[inline(always)]
+    fn new(plan: &'a HistogramPlan) -> Self {
+        let batches = |nodes: usize| nodes.div_ceil(BATCH) * plan.schedule().rows();
+        let (mut counters, mut hubs) = (Vec::new(), plan.ensemble().nodes().len());
+        for table in plan.degrees().take_while(|table| table.degree as usize <= MAX_UNROLLED) {
+            let thresholds = table.degree as usize + 1;
+            counters.push(Counters::new(2 * thresholds, batches(table.positions.len())));
+            hubs -= table.positions.len();
+        }
+        counters.push(Counters::new(2 * plan.cuts(), batches(hubs)));
+        let hubs_reached = vec![[V::zero(); BATCH]; plan.cuts()];
+        Self { plan, is_on: false, counters, hubs_reached, waiting_hubs: 0 }
     }
 
     /// Sums the counters of all degrees for each cut, into this part's lanes.
     #[inline(always)]
-    fn read(&self, tally: &mut Tally<'_>, part: usize) {
+    fn read(&self, by_cut: &mut [[LaneCounts; 2]], part: usize) {
         let Some((shared, low_degrees)) = self.counters.split_last() else { return };
-        let plan = tally.plan;
+        let plan = self.plan;
         let rows = plan.schedule().rows();
         let cells = rows * plan.ensemble().nodes().len();
         let (mut sum, mut digits) = (Vec::new(), Vec::new());
         let lanes = 8 * size_of::<V>();
-        for (cut, by_state) in tally.reached.iter_mut().enumerate() {
+        for (cut, by_state) in by_cut.iter_mut().enumerate() {
             for (counter, reached) in by_state.iter_mut().enumerate() {
                 shared.read(2 * cut + counter, &mut sum);
                 sum.resize(bit_width(cells), V::zero());

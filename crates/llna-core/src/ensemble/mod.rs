@@ -4,14 +4,19 @@ mod kernel;
 mod lanes;
 mod node;
 mod plan;
+mod sweep;
 
 use netgraph::Graph;
+use rayon::prelude::*;
 
 use crate::by_degree::{ByDegree, DegreeClass};
 use crate::rule::ninth;
 use crate::{CpuPath, Error};
 pub use lanes::{LANES, LaneBits, LaneCounts, RuleBlock};
 pub use plan::{BinTerm, DegreeTable, HistogramPlan};
+
+/// The nodes that a thread advances at a time.
+const STRETCH: usize = 1 << 14;
 
 /// A network laid out for running [`LANES`] automata at once, each with its own rule and start.
 ///
@@ -56,22 +61,27 @@ impl Ensemble {
         Ok(self.nodes().iter().map(|&node| LaneBits::splat(start[node as usize])).collect())
     }
 
-    /// Replaces `next` with the state that follows `state`, reusing its memory.
+    /// Writes the state that follows `state` into `next`, which is as long. A large network is
+    /// shared among the threads of the current rayon pool.
     pub fn step(
         &self,
         rules: &RuleBlock,
         state: &[LaneBits],
-        next: &mut Vec<LaneBits>,
+        next: &mut [LaneBits],
     ) -> Result<(), Error> {
         Error::check_states(state.len(), self.nodes().len())?;
-        self.path.run(kernel::Evolution {
-            ensemble: self,
-            rules,
-            start: state,
-            end: next,
-            tally: None,
+        Error::check_states(next.len(), self.nodes().len())?;
+        next.par_chunks_mut(STRETCH).enumerate().for_each(|(stretch, next)| {
+            let first = stretch * STRETCH;
+            self.path.run(sweep::Step { ensemble: self, rules, state, first, next });
         });
         Ok(())
+    }
+
+    /// The highest degree among the positions below `end`.
+    fn max_degree_before(&self, end: usize) -> usize {
+        let mut classes = self.by_degree.classes.iter();
+        classes.rfind(|class| class.positions.start < end).map_or(0, |class| class.degree as usize)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::kernel::{Evolution, Tally};
+use super::kernel::Evolution;
 use super::{Ensemble, LANES, LaneBits, LaneCounts, RuleBlock, fewest_alive};
 use crate::{Bins, Error, Pattern, Schedule};
 
@@ -94,9 +94,7 @@ impl HistogramPlan {
     pub fn run(&self, rules: &RuleBlock, start: &[LaneBits]) -> Result<Vec<LaneCounts>, Error> {
         let ensemble = &self.ensemble;
         Error::check_states(start.len(), ensemble.nodes().len())?;
-        let mut reached = vec![[[0; LANES]; 2]; self.cuts];
-        let tally = Some(Tally { plan: self, reached: &mut reached });
-        ensemble.path.run(Evolution { ensemble, rules, start, end: &mut Vec::new(), tally });
+        let reached = ensemble.path.run(Evolution { plan: self, rules, start });
         let bin = |terms: &Vec<BinTerm>| {
             let mut cells = [0u32; LANES];
             for term in terms {

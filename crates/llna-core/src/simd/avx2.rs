@@ -3,6 +3,7 @@
 
 use std::arch::x86_64::*;
 
+use super::pair::Pair;
 use super::{Bits, Bytes, Kernel, ONE_HOT, intrinsics};
 
 pub(super) fn is_available() -> bool {
@@ -38,6 +39,8 @@ impl Avx2 {
 }
 
 impl Bits for Avx2 {
+    type Line = Pair<Self>;
+
     intrinsics! {
         fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
         fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }

@@ -28,6 +28,8 @@ fn apart(work: impl FnOnce()) {
 struct Avx512(__m512i);
 
 impl Bits for Avx512 {
+    type Line = Self;
+
     intrinsics! {
         fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
         fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }

@@ -9,6 +9,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod counter;
+mod pair;
 mod portable;
 
 use std::sync::LazyLock;
@@ -18,6 +19,9 @@ pub(crate) use counter::{BATCH, Counters, add_batch, add_numbers, bit_width};
 
 /// A vector of bits.
 pub(crate) trait Bits: Pod {
+    /// As many of these as hold 512 bits.
+    type Line: Bits;
+
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
@@ -135,19 +139,6 @@ impl CpuPath {
             Backend::Portable => kernel.run_bits::<portable::Portable>(),
         }
     }
-}
-
-/// Asks for the memory at `address` to be brought into the cache. Any address will do.
-#[inline(always)]
-#[allow(unsafe_code)]
-pub(crate) fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has this instruction, and it never faults.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
 }
 
 /// Defines methods whose bodies are intrinsics of the back end that they belong to.

@@ -3,12 +3,15 @@
 use wide::u64x2;
 
 use super::Bits;
+use super::pair::Pair;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub(super) struct Portable(u64x2);
 
 impl Bits for Portable {
+    type Line = Pair<Pair<Self>>;
+
     #[inline(always)]
     fn and(self, other: Self) -> Self {
         Self(self.0 & other.0)
