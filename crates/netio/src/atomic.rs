@@ -65,6 +65,10 @@ impl AtomicFile {
     pub fn commit(mut self) -> Result<()> {
         self.file.flush().map_err(Error::io(&self.path))?;
         let Some((temporary, target)) = self.rename else { return Ok(()) };
+        // A link cannot replace a file, but is all that a new one needs.
+        if temporary.is_none() && nameless::link(self.file.get_ref(), &target).is_ok() {
+            return Ok(());
+        }
         let link = || hidden_beside(&target, |name| nameless::link(self.file.get_ref(), name));
         let temporary = temporary.map_or_else(|| link().map(|((), name)| name), Ok);
         let temporary = temporary.map_err(Error::io(&self.path))?;

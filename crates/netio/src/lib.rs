@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod atomic;
+mod backlog;
 mod builder;
 mod database;
 mod dataset;

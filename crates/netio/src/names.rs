@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
+use prefetch_index::prefetch_index;
 
 use crate::text::{loosely, whole_number};
 
@@ -83,22 +84,28 @@ impl<S: AsRef<str>> FromIterator<S> for NodeNames {
 
 /// Names end to end in one allocation.
 #[derive(Debug, Clone, Default)]
-struct NameList {
+pub(crate) struct NameList {
     text: String,
     ends: Vec<usize>,
 }
 
 impl NameList {
     #[inline]
-    fn get(&self, node: u32) -> &str {
+    pub fn get(&self, node: u32) -> &str {
         let node = node as usize;
         &self.text[node.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[node]]
     }
 
-    fn push(&mut self, name: &str) -> u32 {
+    #[inline]
+    pub fn push(&mut self, name: &str) -> u32 {
         self.text.push_str(name);
         self.ends.push(self.text.len());
         self.ends.len() as u32 - 1
+    }
+
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
     }
 
     fn into_names(self) -> NodeNames {
@@ -182,6 +189,28 @@ impl Interner {
             slot.key == key && (name.len() <= WHOLE_IN_KEY || self.list.get(slot.node) == name)
         };
         self.by_hash.find(self.hasher.hash_one(name), is_it).map(|slot| slot.node)
+    }
+
+    /// The number of names that are not small numbers.
+    #[inline]
+    pub fn hashed(&self) -> usize {
+        self.by_hash.len()
+    }
+
+    /// Brings into the cache what looking up `names` will read. Each loop is short, so that the
+    /// processor has many of its reads under way at once.
+    pub fn fetch<'a>(&self, names: impl Iterator<Item = &'a str>) {
+        let probe = |name: &str| (self.hasher.hash_one(name), Key::of(name), name.len());
+        let probes: Vec<_> = names.map(probe).collect();
+        let long_match = |&(hash, key, length): &(u64, Key, usize)| {
+            let slot = self.by_hash.find(hash, |slot| slot.key == key)?;
+            (length > WHOLE_IN_KEY).then_some(slot.node as usize)
+        };
+        let nodes: Vec<_> = probes.iter().filter_map(long_match).collect();
+        for node in nodes {
+            prefetch_index(&self.list.text, self.list.ends[node] - 1);
+            prefetch_index(&self.list.text, self.list.ends[node.saturating_sub(1)]);
+        }
     }
 
     /// The node called `name`, added if it is new.

@@ -65,7 +65,10 @@ pub fn run(args: Args) -> Result<()> {
     terminal.begin("Generating networks", args.count as usize);
     let write = |index: u32| {
         let graph = generator.nth(args.seed, index.into(), args.noise)?;
-        create_folder(&args.output)?;
+        // Only now, so that refused noise leaves no folder behind.
+        if !args.output.is_dir() {
+            create_folder(&args.output)?;
+        }
         let file = args.output.join(format!("{stem}_s{}_{index:03}.edges", args.seed));
         netio::write_edge_list(&file, &graph)?;
         let _ = terminal.advance(1);

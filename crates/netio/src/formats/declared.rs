@@ -1,5 +1,6 @@
 //! Networks whose files declare each node under an id, and whose edges refer to those ids.
 
+use crate::backlog::Backlog;
 use crate::builder::Builder;
 use crate::error::{Fault, Parsed, quoted};
 use crate::names::Interner;
@@ -8,6 +9,7 @@ use crate::network::{Network, ReadOptions};
 pub(super) struct Declared<'a> {
     pub builder: Builder<'a>,
     ids: Interner,
+    backlog: Backlog,
     is_declared: Vec<bool>,
     /// Names given beside the ids, and the node of each.
     names: Interner,
@@ -22,6 +24,7 @@ impl<'a> Declared<'a> {
         Self {
             builder: Builder::with_attributes(options),
             ids: Interner::for_text(text),
+            backlog: Backlog::default(),
             is_declared: Vec::new(),
             names: Interner::for_text(text),
             named: Vec::new(),
@@ -30,6 +33,7 @@ impl<'a> Declared<'a> {
 
     pub fn declare(&mut self, id: Option<&str>) -> Parsed<u32> {
         let id = id.ok_or_else(|| Fault::new("a node has no id"))?;
+        self.backlog.flush(&mut self.ids, &mut self.builder);
         let node = self.ids.node(id);
         self.is_declared.resize(self.ids.len(), false);
         if std::mem::replace(&mut self.is_declared[node as usize], true) {
@@ -39,7 +43,7 @@ impl<'a> Declared<'a> {
     }
 
     pub fn has(&self, id: &str) -> bool {
-        self.ids.find(id).is_some()
+        self.ids.find(id).is_some_and(|node| self.is_declared.get(node as usize) == Some(&true))
     }
 
     /// Names replace the ids if every node has a different one.
@@ -48,17 +52,17 @@ impl<'a> Declared<'a> {
         self.named.push(node);
     }
 
-    /// The nodes at an edge's ends, which may be declared later.
+    /// Adds an edge, whose ends may be declared later.
     #[inline]
-    pub fn ends(&mut self, source: Option<&str>, target: Option<&str>) -> Parsed<(u32, u32)> {
-        match (source, target) {
-            (Some(source), Some(target)) => Ok((self.ids.node(source), self.ids.node(target))),
-            (None, _) => Err(Fault::new("an edge has no source")),
-            (_, None) => Err(Fault::new("an edge has no target")),
-        }
+    pub fn edge(&mut self, [source, target]: [Option<&str>; 2], weight: Option<f64>) -> Parsed<()> {
+        let source = source.ok_or_else(|| Fault::new("an edge has no source"))?;
+        let target = target.ok_or_else(|| Fault::new("an edge has no target"))?;
+        self.backlog.add([source, target], weight, &mut self.ids, &mut self.builder);
+        Ok(())
     }
 
     pub fn finish(mut self) -> Parsed<Network> {
+        self.backlog.flush(&mut self.ids, &mut self.builder);
         // A file of edges alone declares nothing, and so contradicts nothing.
         if !self.is_declared.is_empty() {
             self.is_declared.resize(self.ids.len(), false);

@@ -90,12 +90,11 @@ impl Reader<'_> {
     fn read_edge(&mut self, xml: &mut Xml, element: &Element) -> Parsed<()> {
         let [source, target, kind, mut value] =
             element.attributes(["source", "target", "type", "weight"])?;
-        let (u, v) = self.found.ends(source.as_deref(), target.as_deref())?;
         self.found.builder.directed |= kind.as_deref() == Some("directed");
         while let Some(child) = xml.next_in(element)? {
             value = value_for(&child, self.weight_id.as_deref())?.map(Into::into).or(value);
         }
-        self.found.builder.edge(u, v, value.as_deref().map(weight).transpose()?);
-        Ok(())
+        self.found
+            .edge([source.as_deref(), target.as_deref()], value.as_deref().map(weight).transpose()?)
     }
 }

@@ -90,9 +90,7 @@ impl<'a> Parser<'a> {
                 _ => {}
             }
         }
-        let (u, v) = found.ends(source, target)?;
-        found.builder.edge(u, v, strength);
-        Ok(())
+        found.edge([source, target], strength)
     }
 
     /// The next pair of this list whose value is no list.

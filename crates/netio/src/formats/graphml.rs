@@ -117,7 +117,6 @@ fn read_node(xml: &mut Xml, element: &Element, keys: &Keys, found: &mut Declared
 
 fn read_edge(xml: &mut Xml, element: &Element, keys: &Keys, found: &mut Declared) -> Parsed<()> {
     let [source, target, directed] = element.attributes(["source", "target", "directed"])?;
-    let (u, v) = found.ends(source.as_deref(), target.as_deref())?;
     found.builder.directed |= directed.as_deref() == Some("true");
     let mut value = keys.weight.default.as_deref().map(Into::into);
     while let Some(child) = xml.next_in(element)? {
@@ -126,6 +125,5 @@ fn read_edge(xml: &mut Xml, element: &Element, keys: &Keys, found: &mut Declared
         }
         xml.skip(&child)?;
     }
-    found.builder.edge(u, v, value.as_deref().map(weight).transpose()?);
-    Ok(())
+    found.edge([source.as_deref(), target.as_deref()], value.as_deref().map(weight).transpose()?)
 }

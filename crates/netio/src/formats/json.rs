@@ -166,7 +166,6 @@ fn read_edge(item: &RawValue, ids: &[Cow<str>], found: &mut Declared) -> Parsed<
             .filter(|_| by_place && !found.has(end.map_or("", RawValue::get)));
         place.and_then(|place| ids.get(place)).map(|id| Cow::Borrowed(&**id)).or(end.map(text_of))
     });
-    let (u, v) = found.ends(source.as_deref(), target.as_deref())?;
-    found.builder.edge(u, v, strength.map(|value| weight(&text_of(value))).transpose()?);
-    Ok(())
+    let strength = strength.map(|value| weight(&text_of(value))).transpose()?;
+    found.edge([source.as_deref(), target.as_deref()], strength)
 }

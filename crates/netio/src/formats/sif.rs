@@ -1,5 +1,6 @@
 //! Cytoscape's SIF: a source, a kind of interaction and one or more targets a line.
 
+use crate::backlog::Backlog;
 use crate::builder::Builder;
 use crate::error::{Parsed, quoted};
 use crate::names::Interner;
@@ -19,7 +20,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
     });
     rows.skip(usize::from(has_header))?;
     let mut builder = Builder::new(options);
-    let mut names = Interner::for_text(text);
+    let (mut names, mut backlog) = (Interner::for_text(text), Backlog::default());
     while let Some(row) = rows.next()? {
         if row.cell(0).is_empty() {
             return Err(row.fault("the source is empty"));
@@ -30,12 +31,16 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
                 quoted(row.cell(1))
             )));
         }
-        let source = names.node(row.cell(0));
+        if row.width() == 1 || has_header && row.cell(2).is_empty() {
+            backlog.flush(&mut names, &mut builder);
+            names.node(row.cell(0));
+        }
         // Under a header, further columns are attributes.
         let targets = row.texts().skip(2).take(if has_header { 1 } else { usize::MAX });
         for target in targets.filter(|target| !target.is_empty()) {
-            builder.edge(source, names.node(target), None);
+            backlog.add([row.cell(0), target], None, &mut names, &mut builder);
         }
     }
+    backlog.flush(&mut names, &mut builder);
     builder.finish_named(names)
 }

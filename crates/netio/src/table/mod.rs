@@ -192,7 +192,13 @@ impl<'a> Rows<'a> {
         loop {
             let end = line.bytes().position(|byte| byte == separator);
             let cell = trim(&line[..end.unwrap_or(line.len())]);
-            let used = if cell.starts_with('"') {
+            let used = if let [b'"', inside @ .., b'"'] = cell.as_bytes()
+                && !inside.contains(&b'"')
+            {
+                // R quotes every name, and hardly any has a separator or a quote in it.
+                self.row.cells.push(trim(&cell[1..cell.len() - 1]).into());
+                end.map(|end| end + 1)
+            } else if cell.starts_with('"') {
                 let opening = line.len() - line.trim_start().len();
                 let (length, last) = self.unquote(separator, &onward[opening..])?;
                 let used = opening + length;

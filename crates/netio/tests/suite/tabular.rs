@@ -194,3 +194,26 @@ fn the_column_numbers_of_pandas_are_never_silently_an_edge() {
     let options = ReadOptions { format: Some(Format::EdgeList), ..ReadOptions::default() };
     assert!(read_with("g.csv", "0,1\n0,2\n1,3\n", &options).unwrap().notes.is_empty());
 }
+
+#[test]
+fn many_names_are_numbered_in_the_order_that_they_come() {
+    let name = |node: u32| format!("9606.ENSP{node:011}");
+    let edges: Vec<_> = (1..50_000u32).flat_map(|v| [(v - 1, v), (v, v * 7 % 1009 % v)]).collect();
+    let mut lines: Vec<_> = edges.iter().map(|&(u, v)| [name(u), name(v)]).collect();
+    lines.push([name(50_000), String::new()]);
+    lines.push([name(50_001), name(0)]);
+    let expected = edges.into_iter().chain([(50_001, 0)]);
+    let expected = netgraph::Graph::from_edges(50_002, expected).unwrap();
+
+    let folder = tempfile::tempdir().unwrap();
+    for (file, between) in [("a.edges", " "), ("a.sif", " pp ")] {
+        let line = |[u, v]: &[String; 2]| match v.is_empty() {
+            true => format!("{u}\n"),
+            false => format!("{u}{between}{v}\n"),
+        };
+        let path = folder.path().join(file);
+        std::fs::write(&path, lines.iter().map(line).collect::<String>()).unwrap();
+        let network = netio::read_graph(&path, &Default::default()).unwrap();
+        assert!(network.graph == expected, "{file}");
+    }
+}

@@ -77,14 +77,14 @@ impl Lists {
         let share_of_ends = extras().filter(|&&node| is_end[node as usize]).count() as f64
             / extras().count() as f64;
         let is_measure = |&node: &u32| {
+            if is_end[node as usize] {
+                return false;
+            }
             let name = self.names.name(node);
             let is_like_first =
                 whole_number(name).is_some() == whole_number(self.names.name(0)).is_some();
             let is_fraction = whole_number(name).is_none() && number(name).is_some();
-            !is_end[node as usize]
-                && (name.starts_with('{')
-                    || is_fraction
-                    || number(name).is_some() && !is_like_first)
+            name.starts_with('{') || is_fraction || number(name).is_some() && !is_like_first
         };
         let repeats_a_name = |row: &[u32]| row.len() > 2 && row[..2].contains(&row[2]);
         let either = Shape::Either(Format::AdjacencyList, Format::EdgeList);

@@ -1,5 +1,7 @@
 //! Which columns of an edge list hold the ends and the weight.
 
+use std::borrow::Cow;
+
 use super::{ambiguous, header, margin};
 use crate::builder::weight;
 use crate::error::{Fault, Parsed};
@@ -49,7 +51,11 @@ impl Columns {
     /// `trusted` says that the user or the extension vouches for an edge list.
     pub fn without_header(body: &[Row], options: &ReadOptions, trusted: bool) -> Parsed<Self> {
         let mut source = margin(body);
-        let edges: Vec<Row> = body.iter().filter(|row| row.width() > source + 1).cloned().collect();
+        let is_edge = |row: &Row| row.width() > source + 1;
+        let edges: Cow<[Row]> = match body.iter().all(is_edge) {
+            true => body.into(),
+            false => body.iter().filter(|row| is_edge(row)).cloned().collect(),
+        };
         let all = |column, test: &dyn Fn(&str) -> bool| edges.iter().all(|r| test(r.cell(column)));
         let is_whole = |cell: &str| whole_number(cell).is_some();
         let is_word =
@@ -98,8 +104,9 @@ impl Columns {
 
 /// Whether the second column is a kind of link between the first and the third.
 fn looks_like_sif(rows: &[Row], source: usize, middle: usize) -> bool {
+    let is_name = |cell: &str| !cell.is_empty() && number(cell).is_none();
     let is_source = |cell: &str| rows.iter().any(|row| row.cell(source) == cell);
-    rows.iter().any(|row| is_source(row.cell(middle + 1)) && number(row.cell(middle + 1)).is_none())
+    rows.iter().any(|row| is_name(row.cell(middle + 1)) && is_source(row.cell(middle + 1)))
         && !rows.iter().any(|row| is_source(row.cell(middle)))
 }
 

@@ -10,6 +10,7 @@ use super::columns::{Columns, is_numeric};
 use super::header::{Header, numbers_columns};
 
 use crate::atomic::AtomicFile;
+use crate::backlog::Backlog;
 use crate::builder::Builder;
 use crate::error::{Error, Fault, Parsed, Result, counted};
 use crate::names::Interner;
@@ -55,12 +56,13 @@ impl Table<'_> {
             preamble.directed || body.iter().any(|row| row.texts().skip(1).any(is_directed));
 
         let mut names = Interner::for_text(self.text);
-        let (mut lone_nodes, mut edges) = (Vec::new(), 0);
+        let (mut backlog, mut lone_nodes, mut edges) = (Backlog::default(), Vec::new(), 0);
         let mut rows = self.rows.clone();
         rows.skip(skipped)?;
         while let Some(row) = rows.next()? {
             let (source, target) = (row.cell(columns.source), row.cell(columns.target));
             if row.cells.len() == 1 && columns.source == 0 {
+                backlog.flush(&mut names, &mut builder);
                 lone_nodes.push((row.line, names.node(source)));
                 continue;
             }
@@ -76,15 +78,13 @@ impl Table<'_> {
                 return Err(odd_width(row, columns.widths.1, header.is_some()));
             }
             let weight = columns.weight_in(row).map_err(|fault| fault.on_line(row.line))?;
-            let source = names.node(source);
-            let target = if preamble.bipartite {
-                names.node(&format!("right {target}"))
-            } else {
-                names.node(target)
-            };
-            builder.edge(source, target, weight);
+            let on_the_right = preamble.bipartite.then(|| format!("right {target}"));
+            let ends = [source, on_the_right.as_deref().unwrap_or(target)];
+            backlog.add(ends, weight, &mut names, &mut builder);
             edges += 1;
         }
+        backlog.flush(&mut names, &mut builder);
+
         if let (None, Some(promised)) = (options.format, preamble.edges)
             && edges < promised
         {
