@@ -1,7 +1,9 @@
 //! Collections of networks, read lazily.
 
 mod discover;
+mod listing;
 mod naming;
+mod strays;
 mod tu;
 
 use std::collections::{BTreeMap, BTreeSet};
