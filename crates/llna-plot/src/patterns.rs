@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::Array2;
 
 use crate::PlotError;
 use crate::draw::colour::{Ramp, Rgb};
 use crate::draw::numbers::{Tick, evenly, round_ticks};
-use crate::error::{require_count, require_some, require_within};
+use crate::error::{require_some, require_within};
 
 pub(crate) const MAX_COLUMNS: usize = 500;
 const MAX_ROWS: usize = 700;
@@ -63,29 +63,8 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    /// From matrices of steps × nodes, with the nodes sorted by their `degrees`, up or down.
-    /// `first_step` is the number of the first row: the transient's length, if that was dropped.
-    pub fn new<State: Copy + Into<f64>, Density: Copy + Into<f64>>(
-        tep: ArrayView2<State>,
-        d_tep: ArrayView2<Density>,
-        sd_tep: ArrayView2<Density>,
-        degrees: &[u32],
-        first_step: usize,
-    ) -> Result<Self, PlotError> {
-        for (steps, nodes) in [tep.dim(), d_tep.dim(), sd_tep.dim()] {
-            require_count("rows of a pattern", tep.nrows(), steps)?;
-            require_count("columns of a pattern", degrees.len(), nodes)?;
-        }
-        let steps = first_step..first_step.saturating_add(tep.nrows());
-        Self::from_fn(steps, degrees, |step, node| {
-            let at = (step - first_step, node);
-            [tep[at].into(), d_tep[at].into(), sd_tep[at].into()]
-        })
-    }
-
-    /// Without the matrices, for large networks: `cell(step, node)` gives the three patterns'
-    /// values, where `node` indexes `degrees`. It is asked only for the cells that are kept, in
-    /// order of step.
+    /// `cell(step, node)` gives the three patterns' values, where `node` indexes `degrees`, which
+    /// are sorted up or down. It is asked only for the cells that are kept, in order of step.
     pub fn from_fn(
         steps: Range<usize>,
         degrees: &[u32],

@@ -37,8 +37,9 @@ fn histogram(frequencies: &[f64]) -> Histogram {
 
 #[test]
 fn steps_run_down_and_nodes_across() {
-    let (states, densities) = (Array2::from_elem((2, 2), false), array![[0.5, 1.0], [0.0, 0.0]]);
-    let patterns = Patterns::new(states.view(), densities.view(), densities.view(), &[1, 2], 0);
+    let densities = array![[0.5, 1.0], [0.0, 0.0]];
+    let cell = |step, node| [0.0, densities[(step, node)], densities[(step, node)]];
+    let patterns = Patterns::from_fn(0..2, &[1, 2], cell);
     let picture = decode(&patterns_png(&[("", &patterns.unwrap())]).unwrap());
     let (one, zero) = (patch(&picture, VIRIDIS_HIGH), patch(&picture, VIRIDIS_LOW));
     assert!((zero.0 / one.0 - 2.0).abs() < 0.01);
@@ -91,14 +92,9 @@ fn degenerate_data_is_drawn() {
 
 #[test]
 fn bad_input_is_named() {
-    let cells = Array2::<f32>::zeros((2, 3));
     let map = |bins, value| AccuracyMap { title: "".into(), bins, accuracy: array![[value]] };
     let reversed = Histogram { range: [1.0, 0.0], ..histogram(&[1.0]) };
     for (error, message) in [
-        (
-            Patterns::new(cells.view(), cells.view(), cells.view(), &[1, 1], 0).err(),
-            "columns of a pattern: expected 2, found 3",
-        ),
         (Patterns::from_fn(0..1, &[], |_, _| [0.0; 3]).err(), "there are no nodes to draw"),
         (Patterns::from_fn(0..1, &[1], |_, _| [0.0, -1.0, 0.0]).err(), "D-TEP -1 is out of range"),
         (histograms_png(&[], 1).err(), "there are no histograms to draw"),
