@@ -1,7 +1,11 @@
 #![doc = include_str!("../README.md")]
-#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only x86-64 has shuffles"))]
+#![cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64")),
+    allow(dead_code, reason = "other processors have no shuffles")
+)]
 
 mod automaton;
+mod bits;
 mod by_degree;
 mod census;
 mod ensemble;
@@ -17,7 +21,7 @@ mod tep;
 pub use automaton::Automaton;
 pub use census::{Census, DegreeCensus};
 pub use ensemble::{
-    BinTerm, DegreeTable, Ensemble, HistogramPlan, LANES, LaneBits, LaneCounts, RuleBlock,
+    Counter, DegreeTable, Ensemble, HistogramPlan, LANES, LaneBits, LaneCounts, RuleBlock,
 };
 pub use error::Error;
 pub use netgraph::Graph;

@@ -16,6 +16,7 @@ impl Pattern {
     pub const BOTH: [Self; 2] = [Self::Density, Self::StateDensity];
 
     /// The cell of a node with `alive` of its `degree` neighbours alive.
+    #[inline]
     pub fn value(self, degree: u32, state: bool, alive: u32) -> f64 {
         let density = f64::from(alive) / f64::from(degree.max(1));
         if self == Self::StateDensity && !state { 0.0 - density } else { density }

@@ -1,8 +1,9 @@
 //! The time-evolution pattern, packed a bit a cell.
 
-use ndarray::Array2;
+use ndarray::{Array2, ShapeBuilder};
 use netgraph::Graph;
 
+use crate::bits::{transpose, unpack};
 use crate::{Error, Pattern};
 
 /// The states of every node in the kept rows of a run.
@@ -51,9 +52,17 @@ impl Tep {
         self.column(node)[row / 64] >> (row % 64) & 1 == 1
     }
 
-    /// The TEP as a matrix of 0 and 1, rows by nodes.
+    /// The TEP as a matrix of 0 and 1, rows by nodes, in column-major order.
     pub fn states(&self) -> Result<Array2<u8>, Error> {
-        self.matrix(|row, node| self.state(row, node).into())
+        self.matrix(|node, cells| {
+            let bytes = self.column(node).iter().flat_map(|word| word.to_le_bytes());
+            for (cells, bits) in cells.chunks_mut(8).zip(bytes) {
+                match cells.first_chunk_mut() {
+                    Some(eight) => *eight = unpack(bits),
+                    None => cells.copy_from_slice(&unpack(bits)[..cells.len()]),
+                }
+            }
+        })
     }
 
     /// The cell of the D-TEP or SD-TEP at `row` and `node`, for the graph that was run.
@@ -62,15 +71,39 @@ impl Tep {
         pattern.value(graph.degree(node), self.state(row, node), alive as u32)
     }
 
-    /// The D-TEP or SD-TEP as a matrix, rows by nodes, for the graph that was run.
+    /// The D-TEP or SD-TEP as a matrix, rows by nodes, in column-major order, for the graph that
+    /// was run.
     pub fn pattern(&self, graph: &Graph, pattern: Pattern) -> Result<Array2<f64>, Error> {
         Error::check_states(self.nodes(), graph.node_count())?;
-        self.matrix(|row, node| self.value(graph, pattern, row, node))
+        self.check_size::<f64>()?;
+        let states = self.states()?.into_raw_vec_and_offset().0;
+        let column = |node: u32| &states[node as usize * self.rows..][..self.rows];
+        let mut alive = vec![0; self.rows];
+        self.matrix(|node, cells| {
+            alive.fill(0);
+            for &neighbor in graph.neighbors(node) {
+                alive.iter_mut().zip(column(neighbor)).for_each(|(sum, &s)| *sum += u32::from(s));
+            }
+            let degree = graph.degree(node);
+            for (cell, (&alive, &state)) in cells.iter_mut().zip(alive.iter().zip(column(node))) {
+                *cell = pattern.value(degree, state == 1, alive);
+            }
+        })
     }
 
-    fn matrix<T>(&self, cell: impl Fn(usize, u32) -> T) -> Result<Array2<T>, Error> {
-        Error::check_cells(self.rows, self.nodes(), Self::MAX_CELLS / (8 * size_of::<T>() as u64))?;
-        Ok(Array2::from_shape_fn((self.rows, self.nodes()), |(row, node)| cell(row, node as u32)))
+    fn check_size<T>(&self) -> Result<(), Error> {
+        Error::check_cells(self.rows, self.nodes(), Self::MAX_CELLS / (8 * size_of::<T>() as u64))
+    }
+
+    /// Has `fill` write each node's column.
+    fn matrix<T: Clone + Default>(
+        &self,
+        mut fill: impl FnMut(u32, &mut [T]),
+    ) -> Result<Array2<T>, Error> {
+        self.check_size::<T>()?;
+        let mut cells = vec![T::default(); self.rows * self.nodes()];
+        (0..).zip(cells.chunks_exact_mut(self.rows)).for_each(|(node, column)| fill(node, column));
+        Ok(Array2::from_shape_vec((self.rows, self.nodes()).f(), cells).expect("made to this size"))
     }
 }
 
@@ -108,21 +141,5 @@ impl<'a> TepRecorder<'a> {
 
     pub fn finish(self) -> Tep {
         self.tep
-    }
-}
-
-/// Transposes a square of bits by swapping ever smaller off-diagonal blocks.
-fn transpose(square: &mut [u64; 64]) {
-    let mut low_halves = u64::MAX;
-    for width in [32, 16, 8, 4, 2, 1] {
-        low_halves ^= low_halves << width;
-        for block in square.chunks_exact_mut(2 * width) {
-            let (upper, lower) = block.split_at_mut(width);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let change = (*upper >> width ^ *lower) & low_halves;
-                *upper ^= change << width;
-                *lower ^= change;
-            }
-        }
     }
 }

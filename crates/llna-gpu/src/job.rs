@@ -1,19 +1,15 @@
 //! A network as the shader's tables and tasks.
 
-use std::collections::BTreeSet;
 use std::iter;
 use std::ops::Range;
 
 use bytemuck::cast_slice;
-use llna_core::{HistogramPlan, LaneBits, LaneCounts};
+use llna_core::{Counter, HistogramPlan, LaneBits, LaneCounts};
 
 use crate::kernel::{MAX_CUTS, TILE, Task, WORDS};
 
 /// An entry of the shader's `tables`.
 pub type Entry = [u32; 4];
-
-/// A cut and a state, whose cells are counted.
-pub type Counter = (usize, bool);
 
 /// Reading this many neighbours takes about as long as the rest of a node's update and tally.
 const NEIGHBORS_A_COST: usize = 64;
@@ -31,10 +27,8 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     /// The jobs that between them fill every counter that the plan's bins need.
     pub fn split(network: usize, plan: &'a HistogramPlan, start: &'a [LaneBits]) -> Vec<Self> {
-        let needed: BTreeSet<Counter> =
-            plan.bin_terms().iter().flatten().map(|term| (term.cut, term.state)).collect();
         let mut jobs: Vec<Self> = Vec::new();
-        for counter @ (cut, _) in needed {
+        for counter @ (cut, _) in plan.counters() {
             let has_room = |job: &&mut Self| {
                 job.counters.len() < TILE && (job.cuts.len() < MAX_CUTS || job.cuts.contains(&cut))
             };

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use llna_core::{HistogramPlan, LANES, LaneBits, LaneCounts};
+use llna_core::{Counter, HistogramPlan, LaneBits, LaneCounts};
 
 use crate::GpuError;
-use crate::job::{Counter, Entry, Job};
+use crate::job::{Entry, Job};
 use crate::kernel::{BLOCK_WORKGROUPS, Task};
 use crate::limits::Limits;
 
@@ -46,7 +46,7 @@ impl<'a> Layout<'a> {
             jobs.extend(Job::split(network, plan, start));
         }
 
-        let bins: usize = networks.iter().map(|(plan, _)| plan.bin_terms().len()).sum();
+        let bins: usize = networks.iter().map(|(plan, _)| plan.bin_count()).sum();
         let counters: usize = jobs.iter().map(|job| job.counters.len()).sum();
         let block_bytes = bins.max(counters).max(1) * size_of::<LaneCounts>();
         let largest_state = jobs.iter().map(Job::state_bytes).max().unwrap_or(1);
@@ -91,20 +91,10 @@ impl<'a> Layout<'a> {
     /// Each network's bins under one `block` of a batch, from each group's `counts`.
     pub fn histograms(&self, counts: &[&[LaneCounts]], block: usize) -> Vec<Vec<LaneCounts>> {
         let histogram = |((plan, _), places): (&Network, &Vec<(Counter, usize, usize)>)| {
-            let mut bins = vec![[0u32; LANES]; plan.bin_terms().len()];
-            for (bin, terms) in bins.iter_mut().zip(plan.bin_terms()) {
-                for term in terms {
-                    let found = places.partition_point(|place| place.0 < (term.cut, term.state));
-                    let (_, group, place) = places[found];
-                    let counts = &counts[group][block * self.groups[group].counters + place];
-                    // Sums on the way may wrap; the last one fits.
-                    let sign = if term.subtract { u32::MAX } else { 1 };
-                    for (cells, count) in bin.iter_mut().zip(counts) {
-                        *cells = cells.wrapping_add(count.wrapping_mul(sign));
-                    }
-                }
-            }
-            bins
+            plan.bins_from(|counter| {
+                let (_, group, place) = places[places.partition_point(|place| place.0 < counter)];
+                &counts[group][block * self.groups[group].counters + place]
+            })
         };
         self.networks.iter().zip(&self.places).map(histogram).collect()
     }

@@ -7,6 +7,7 @@ use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use super::Run;
+use crate::bits::{pack, unpack};
 use crate::by_degree::{DegreeClass, unroll_by_degree};
 
 /// Nodes plus list entries in one piece of work.
@@ -213,19 +214,4 @@ fn advance<S: States + ?Sized>(
             *next = transitions[slot];
         }
     }
-}
-
-/// One bit for each byte, which is 0 or 1.
-fn pack(states: &[u8; 64]) -> u64 {
-    // The product gathers the lowest bit of each byte in its top byte.
-    let byte =
-        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    states.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | byte(eight))
-}
-
-/// One byte, 0 or 1, for each bit.
-fn unpack(bits: u8) -> [u8; 8] {
-    // Each byte of the product keeps one bit of its copy, which the sum carries to the top.
-    let kept = (u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
-    ((kept + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101).to_le_bytes()
 }

@@ -13,7 +13,7 @@ use crate::by_degree::{ByDegree, DegreeClass};
 use crate::rule::ninth;
 use crate::{CpuPath, Error};
 pub use lanes::{LANES, LaneBits, LaneCounts, RuleBlock};
-pub use plan::{BinTerm, DegreeTable, HistogramPlan};
+pub use plan::{Counter, DegreeTable, HistogramPlan};
 
 /// The nodes that a thread advances at a time.
 const STRETCH: usize = 1 << 14;

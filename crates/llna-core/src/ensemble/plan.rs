@@ -3,7 +3,7 @@
 //! A *cut* gives each degree a threshold, and a kernel counts, for each cut and state, the cells
 //! with at least that many alive neighbours. Each bin is a sum and difference of such counts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::kernel::Evolution;
 use super::{Ensemble, LANES, LaneBits, LaneCounts, RuleBlock, fewest_alive};
@@ -35,15 +35,14 @@ pub struct DegreeTable<'a> {
     pub cut_thresholds: &'a [u32],
 }
 
+/// A cut, and the state of the cells that are counted if they reach it.
+pub type Counter = (usize, bool);
+
 /// One count that a bin adds or subtracts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct BinTerm {
-    /// The cut that the counted cells reach.
-    pub cut: usize,
-    /// Their state.
-    pub state: bool,
-    /// Whether the count is subtracted.
-    pub subtract: bool,
+#[derive(Debug, Clone, Copy)]
+struct BinTerm {
+    counter: Counter,
+    subtract: bool,
 }
 
 impl HistogramPlan {
@@ -74,7 +73,7 @@ impl HistogramPlan {
                         {
                             let unused = cuts.len();
                             let cut = *cuts.entry(thresholds).or_insert(unused);
-                            bin_terms.push(BinTerm { cut, state, subtract });
+                            bin_terms.push(BinTerm { counter: (cut, state), subtract });
                         }
                     }
                 }
@@ -95,21 +94,28 @@ impl HistogramPlan {
         let ensemble = &self.ensemble;
         Error::check_states(start.len(), ensemble.nodes().len())?;
         let reached = ensemble.path.run(Evolution { plan: self, rules, start });
+        Ok(self.bins_from(|(cut, state)| &reached[cut][usize::from(state)]))
+    }
+
+    /// The counters that a kernel must fill, ascending.
+    pub fn counters(&self) -> BTreeSet<Counter> {
+        self.bins.iter().flatten().map(|term| term.counter).collect()
+    }
+
+    /// What [`HistogramPlan::run`] returns, from the counts that another kernel made.
+    pub fn bins_from<'a>(&self, counts: impl Fn(Counter) -> &'a LaneCounts) -> Vec<LaneCounts> {
         let bin = |terms: &Vec<BinTerm>| {
             let mut cells = [0u32; LANES];
             for term in terms {
-                for (cells, &count) in cells.iter_mut().zip(&reached[term.cut][term.state as usize])
-                {
-                    *cells = cells.wrapping_add(if term.subtract {
-                        count.wrapping_neg()
-                    } else {
-                        count
-                    });
+                // Sums on the way may wrap; the last one fits.
+                let signed = |count: u32| if term.subtract { count.wrapping_neg() } else { count };
+                for (cells, &count) in cells.iter_mut().zip(counts(term.counter)) {
+                    *cells = cells.wrapping_add(signed(count));
                 }
             }
             cells
         };
-        Ok(self.bins.iter().map(bin).collect())
+        self.bins.iter().map(bin).collect()
     }
 
     /// The network.
@@ -139,9 +145,9 @@ impl HistogramPlan {
         })
     }
 
-    /// The terms of each bin, in the order that [`HistogramPlan::run`] returns the bins.
-    pub fn bin_terms(&self) -> &[Vec<BinTerm>] {
-        &self.bins
+    /// The number of bins of both histograms together.
+    pub fn bin_count(&self) -> usize {
+        self.bins.len()
     }
 
     #[inline]

@@ -9,6 +9,8 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod counter;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod pair;
 mod portable;
 
@@ -91,6 +93,8 @@ enum Backend {
     Avx512,
     #[cfg(target_arch = "x86_64")]
     Avx2,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
     Portable,
 }
 
@@ -102,6 +106,8 @@ impl CpuPath {
             avx512::is_available().then_some(Backend::Avx512),
             #[cfg(target_arch = "x86_64")]
             avx2::is_available().then_some(Backend::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            neon::is_available().then_some(Backend::Neon),
             Some(Backend::Portable),
         ];
         backends.into_iter().flatten().map(Self).collect()
@@ -116,13 +122,15 @@ impl CpuPath {
         *BEST
     }
 
-    /// `avx512`, `avx2` or `portable`.
+    /// `avx512`, `avx2`, `neon` or `portable`.
     pub fn name(self) -> &'static str {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Backend::Avx512 => "avx512",
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2 => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon => "neon",
             Backend::Portable => "portable",
         }
     }
@@ -136,13 +144,15 @@ impl CpuPath {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above.
             Backend::Avx2 => unsafe { avx2::run(kernel) },
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon => neon::run(kernel),
             Backend::Portable => kernel.run_bits::<portable::Portable>(),
         }
     }
 }
 
 /// Defines methods whose bodies are intrinsics of the back end that they belong to.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! intrinsics {
     ($(fn $name:ident $(<const $flag:ident: bool>)? ($($arguments:tt)*) -> $output:ty $body:block)*) => {$(
         #[inline(always)]
@@ -153,9 +163,9 @@ macro_rules! intrinsics {
         }
     )*};
 }
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use intrinsics;
 
 /// A byte shuffle of this table is `one_hot` for indices up to 8.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 const ONE_HOT: u128 = 0x8040_2010_0804_0201;
