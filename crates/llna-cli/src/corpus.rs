@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use anyhow::{Result, ensure};
-use llna::{Classes, Graph, Host, Networks, Reading};
-use netio::{Dataset, Network, Notes, ReadOptions};
+use llna::{Classes, Graph, Host, Networks};
+use netio::{Dataset, Network, Notes};
 use rayon::prelude::*;
 
 /// Networks beyond this many bytes are not kept, but read again when they are needed.
@@ -99,11 +99,6 @@ impl Corpus {
         Ok(Classes::new(&self.dataset.classes_of(&self.indices())?)?)
     }
 
-    /// Each network's numbers of nodes and edges.
-    pub fn sizes(&self) -> Vec<(usize, usize)> {
-        self.members.iter().map(|member| member.size).collect()
-    }
-
     pub(crate) fn dataset(&self) -> &Dataset {
         &self.dataset
     }
@@ -133,32 +128,15 @@ impl Networks for Corpus {
         Ok(Cow::Owned(network.graph))
     }
 
+    fn size(&self, index: usize) -> Result<(usize, usize), llna::Error> {
+        Ok(self.members[index].size)
+    }
+
     fn have_node_labels(&self) -> bool {
         self.have_node_labels
     }
 
     fn name(&self, index: usize) -> Cow<'_, str> {
         self.dataset.name(self.members[index].index).into()
-    }
-}
-
-/// The part of `options` that a model keeps.
-pub fn reading_of(options: ReadOptions) -> Reading {
-    let ReadOptions {
-        min_weight, node_label_attribute, merge_compartments, drop_metabolites, ..
-    } = options;
-    Reading { min_weight, node_label_attribute, merge_compartments, drop_metabolites }
-}
-
-/// `given`, with whatever it leaves unset as a model's training files were read.
-pub fn read_like(training: &Reading, given: ReadOptions) -> ReadOptions {
-    let training = training.clone();
-    let lists = [given.drop_metabolites, training.drop_metabolites];
-    ReadOptions {
-        format: given.format,
-        min_weight: given.min_weight.or(training.min_weight),
-        node_label_attribute: given.node_label_attribute.or(training.node_label_attribute),
-        merge_compartments: given.merge_compartments || training.merge_compartments,
-        drop_metabolites: lists.into_iter().find(|list| !list.is_empty()).unwrap_or_default(),
     }
 }

@@ -1,5 +1,4 @@
-//! The `llna` command, as a library so that the Python package can ship it too. It also holds the
-//! glue that the other fronts share; programs that classify networks want the crate `llna`.
+#![doc = include_str!("../README.md")]
 
 mod args;
 mod commands;
@@ -7,6 +6,7 @@ mod corpus;
 mod fetch;
 mod output;
 mod pictures;
+mod reading;
 mod terminal;
 
 use std::ffi::OsString;
@@ -17,9 +17,10 @@ use clap::{Parser, Subcommand};
 
 pub use commands::note_inexact;
 use commands::{evaluate, features, generate, info, predict, search, show, train};
-pub use corpus::{Corpus, for_each_network, read_like, reading_of};
+pub use corpus::{Corpus, for_each_network};
 pub use output::{accuracy, percent, print};
 pub use pictures::patterns;
+pub use reading::{read_like, reading_of};
 pub use terminal::Terminal;
 
 const EXAMPLES: &str = "\

@@ -2,6 +2,7 @@
 
 use ndarray::Array2;
 use netio::{ReadOptions, Weights};
+use numpy::npyffi::NPY_ORDER::{NPY_CORDER, NPY_FORTRANORDER};
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArray2, PyUntypedArray};
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -10,11 +11,12 @@ use pyo3::prelude::*;
 /// A matrix that Python owns.
 pub type Matrix<'py, T> = Bound<'py, PyArray2<T>>;
 
-/// Hands `matrix`, which is in row-major order, to NumPy without a copy.
+/// Hands `matrix`, which is in row-major or column-major order, to NumPy without a copy.
 pub fn to_numpy<T: Element>(py: Python<'_>, matrix: Array2<T>) -> PyResult<Matrix<'_, T>> {
     // By way of a vector, since the numpy crate may be built on another version of ndarray.
     let shape = matrix.dim();
-    PyArray1::from_vec(py, matrix.into_raw_vec_and_offset().0).reshape(shape)
+    let order = if matrix.is_standard_layout() { NPY_CORDER } else { NPY_FORTRANORDER };
+    PyArray1::from_vec(py, matrix.into_raw_vec_and_offset().0).reshape_with_order(shape, order)
 }
 
 /// Applies `read` to the values of `array`, if that is a vector of `T`.

@@ -220,6 +220,13 @@ impl Networks for Members {
         }
     }
 
+    fn size(&self, index: usize) -> Result<(usize, usize), llna::Error> {
+        match self.list[index] {
+            Member::File(index) => self.corpus().size(index),
+            _ => self.graph(index).map(|graph| (graph.node_count(), graph.edge_count())),
+        }
+    }
+
     fn have_node_labels(&self) -> bool {
         self.list.iter().any(|member| match member {
             Member::Given(named) => named.graph.labels().is_some(),

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use llna::search::Search;
 use llna::{Classes, Describer, Descriptor, Networks, Reading};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
@@ -45,11 +44,8 @@ impl Features {
     ) -> PyResult<(Self, Vec<String>)> {
         let (networks, options) = (Arc::clone(&networks.members), settings.options()?);
         work::run(py, threads, move |host| {
-            let mut descriptor = options.descriptor(networks.have_node_labels())?;
-            if options.searches_rule() {
-                let search = Search::new(&*networks, &Classes::new(&classes)?, None, &options)?;
-                descriptor = descriptor.with_rule(search.run(host)?.best());
-            }
+            let classes = options.searches_rule().then(|| Classes::new(&classes)).transpose()?;
+            let descriptor = llna::search::settle(&*networks, classes.as_ref(), &options, host)?;
             Ok((Self::new(descriptor, networks.reading.clone())?, host.notes()))
         })
     }

@@ -5,17 +5,19 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use llna::{Classes, Prediction};
+use ndarray::Array2;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::arrays::{Matrix, to_numpy};
 use crate::collection::Collection;
 use crate::error::exception;
 use crate::pickle::{self, Reduced};
 use crate::settings::{MethodSettings, ReadSettings, parameters};
 use crate::work;
 
-/// The class, each class's score, novelty, and each near training network's row, class and distance.
-type Answer = (usize, Vec<f64>, bool, Vec<(usize, usize, f64)>);
+/// The class, its score, novelty, and each near training network's row, class and distance.
+type Answer = (usize, f64, bool, Vec<(usize, usize, f64)>);
 
 /// A trained model, the same as in a model file.
 #[pyclass(frozen, module = "llna._native")]
@@ -43,16 +45,33 @@ impl Model {
         })
     }
 
-    fn predict(
+    /// Each network's class, and a row of each class's score.
+    fn decide<'py>(
+        &self,
+        py: Python<'py>,
+        networks: &Collection,
+        threads: usize,
+    ) -> PyResult<(Vec<usize>, Matrix<'py, f64>)> {
+        let (networks, model) = (Arc::clone(&networks.members), Arc::clone(&self.0));
+        let (winners, scores) = work::run(py, threads, move |host| {
+            let found = model.decide(&*networks, host).map_err(|error| networks.blame(error))?;
+            let shape = (found.len(), model.classes().len());
+            let scores = Array2::from_shape_fn(shape, |(row, class)| found[row].scores[class]);
+            Ok((found.iter().map(|prediction| prediction.class).collect(), scores))
+        })?;
+        Ok((winners, to_numpy(py, scores)?))
+    }
+
+    fn explain(
         &self,
         py: Python<'_>,
         networks: &Collection,
         threads: usize,
     ) -> PyResult<Vec<Answer>> {
         let (networks, model) = (Arc::clone(&networks.members), Arc::clone(&self.0));
-        let answer = |Prediction { class, scores, novel, neighbors, .. }| {
+        let answer = |Prediction { class, score, novel, neighbors, .. }| {
             let nearest = neighbors.iter().map(|near| (near.row, near.class, near.distance));
-            (class, scores, novel, nearest.collect())
+            (class, score, novel, nearest.collect())
         };
         work::run(py, threads, move |host| {
             let found = model.predict(&*networks, host).map_err(|error| networks.blame(error))?;

@@ -91,7 +91,7 @@ impl Descriptor {
     }
 
     /// The same with another rule, if it has one.
-    pub fn with_rule(mut self, rule: Rule) -> Self {
+    pub(crate) fn with_rule(mut self, rule: Rule) -> Self {
         if let Self::Evolved { evolution, .. } = &mut self {
             evolution.rule = rule;
         }

@@ -23,6 +23,6 @@ pub use host::Host;
 pub use llna_core::{Graph, Rule};
 pub use llna_eval::{Evaluation, Folds, Prediction, Solver};
 pub use model::{Model, Reading};
-pub use networks::{Networks, Subset};
+pub use networks::Networks;
 pub use options::{Method, Options, RuleChoice};
 pub use size_baseline::size_baseline;

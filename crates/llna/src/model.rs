@@ -4,9 +4,8 @@ use llna_eval::{Classifier, Prediction};
 use serde::{Deserialize, Serialize};
 
 use crate::envelope::Envelope;
-use crate::search::Search;
 use crate::size_range::SizeRange;
-use crate::{Classes, DescribedRows, Descriptor, Error, Host, Networks, Options};
+use crate::{Classes, DescribedRows, Descriptor, Error, Host, Networks, Options, search};
 
 const ENVELOPE: Envelope = Envelope { noun: "model", magic: *b"LLNAMODL", version: 1 };
 
@@ -47,11 +46,7 @@ impl Model {
         host: &dyn Host,
     ) -> Result<Self, Error> {
         classes.check_count(networks.count())?;
-        let mut descriptor = options.descriptor(networks.have_node_labels())?;
-        if options.searches_rule() {
-            let search = Search::new(networks, classes, None, options)?;
-            descriptor = descriptor.with_rule(search.run(host)?.best());
-        }
+        let descriptor = search::settle(networks, Some(classes), options, host)?;
         let rows = DescribedRows::new(&descriptor, networks, host)?;
         let classifier =
             Classifier::fit(&rows, classes.indices(), &descriptor.learner(options.solver))?;
@@ -91,6 +86,15 @@ impl Model {
             prediction.novel |= is_outside;
         }
         Ok(predictions)
+    }
+
+    /// As [`Model::predict`], but without neighbours and novelty, which can be most of the work.
+    pub fn decide(
+        &self,
+        networks: &dyn Networks,
+        host: &dyn Host,
+    ) -> Result<Vec<Prediction>, Error> {
+        Ok(self.0.classifier.decide(&DescribedRows::new(&self.0.descriptor, networks, host)?)?)
     }
 
     /// The method and all its settings.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use netgraph::Graph;
+use rayon::prelude::*;
 
 use crate::Error;
 
@@ -13,6 +14,11 @@ pub trait Networks: Sync {
 
     /// One network, the same every time. `index` is below [`Networks::count`].
     fn graph(&self, index: usize) -> Result<Cow<'_, Graph>, Error>;
+
+    /// A network's numbers of nodes and edges. Where they are known, this spares reading it.
+    fn size(&self, index: usize) -> Result<(usize, usize), Error> {
+        self.graph(index).map(|graph| (graph.node_count(), graph.edge_count()))
+    }
 
     /// Whether any network has node labels.
     fn have_node_labels(&self) -> bool;
@@ -39,7 +45,7 @@ impl Networks for Vec<Graph> {
 
 /// Some of a collection's networks.
 #[derive(Clone, Copy)]
-pub struct Subset<'a> {
+pub(crate) struct Subset<'a> {
     /// The whole collection.
     pub of: &'a dyn Networks,
     /// The members' indices in it.
@@ -62,6 +68,11 @@ impl Networks for Subset<'_> {
     fn name(&self, index: usize) -> Cow<'_, str> {
         self.of.name(self.indices[index])
     }
+}
+
+/// [`Networks::size`] of each network.
+pub(crate) fn sizes(networks: &dyn Networks) -> Result<Vec<(usize, usize)>, Error> {
+    (0..networks.count()).into_par_iter().map(|index| networks.size(index)).collect()
 }
 
 /// Runs `work` on one network, and names that network if the work fails.

@@ -5,21 +5,22 @@ use rayon::prelude::*;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use crate::{Classes, Error};
+use crate::{Classes, Error, Networks};
 
 /// The most neighbours that vote; fewer training networks have the root of their number.
 const MOST_VOTERS: usize = 25;
 
-/// Cross-validates a vote among the training networks of nearest size, given each network's
-/// `(nodes, edges)`. Sizes are compared on a log scale, and networks of one size vote together.
+/// Cross-validates a vote among the training networks of nearest size. Their numbers of nodes
+/// and edges are compared on a log scale, and networks of one size vote together.
 pub fn size_baseline(
-    sizes: &[(usize, usize)],
+    networks: &dyn Networks,
     classes: &Classes,
     folds: &Folds,
 ) -> Result<Evaluation, Error> {
+    let sizes = crate::networks::sizes(networks)?;
     classes.check_count(sizes.len())?;
     classes.check_count(folds.samples())?;
-    let mut distinct = sizes.to_vec();
+    let mut distinct = sizes.clone();
     distinct.sort_unstable();
     distinct.dedup();
     let spots: Vec<_> = sizes.iter().map(|size| distinct.partition_point(|s| s < size)).collect();

@@ -1,7 +1,6 @@
 //! The sizes that a model was trained on. Some descriptors hardly see size, so the distance between
 //! vectors alone would let a network of a wholly other scale pass as familiar.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Networks};
@@ -36,10 +35,8 @@ impl SizeRange {
 }
 
 fn sizes(networks: &dyn Networks) -> Result<Vec<Size>, Error> {
-    let size = |index| {
-        let graph = networks.graph(index)?;
-        let (nodes, edges) = (graph.node_count() as f64, graph.edge_count() as f64);
-        Ok([nodes, 1.0 + 2.0 * edges / nodes.max(1.0)])
+    let size = |(nodes, edges): (usize, usize)| {
+        [nodes as f64, 1.0 + 2.0 * edges as f64 / nodes.max(1) as f64]
     };
-    (0..networks.count()).into_par_iter().map(size).collect()
+    Ok(crate::networks::sizes(networks)?.into_iter().map(size).collect())
 }

@@ -128,7 +128,7 @@ fn measure(lab: &Lab<'_>, path: PathBuf, protocol: &Protocol) -> Result<Figures>
             accuracies[1].push(accuracy(Method::Bank, false)?);
         }
         accuracies[2].push(accuracy(Method::Dtep, true)?);
-        accuracies[3].push(llna::size_baseline(&corpus.sizes(), &classes, &folds)?.accuracy);
+        accuracies[3].push(llna::size_baseline(&corpus, &classes, &folds)?.accuracy);
     }
     Ok(accuracies
         .map(|by_seed| aview1(&by_seed).mean().map(|mean| (mean, aview1(&by_seed).std(0.0)))))

@@ -16,8 +16,8 @@ const FORMAT_VERSION: u32 = 1;
 
 /// An SVM trained on all rows, with what it takes to explain its predictions.
 ///
-/// It can be stored with any serde format, bincode included. Decoding checks it with
-/// [`validate`](Self::validate), so a damaged one is an error and never a later panic.
+/// It can be stored with any serde format, bincode included. Decoding checks it, so a damaged
+/// one is an error and never a later panic.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "Parts")]
 pub struct Classifier(Parts);
@@ -86,7 +86,7 @@ impl Classifier {
     }
 
     /// Checks that the parts fit together and that every number is in range.
-    pub fn validate(&self) -> Result<(), EvalError> {
+    fn validate(&self) -> Result<(), EvalError> {
         let Parts { version, learner, classes, space, references, boundaries, .. } = &self.0;
         if *version != FORMAT_VERSION {
             return Err(EvalError::Version(*version));

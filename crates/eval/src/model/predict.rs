@@ -49,14 +49,15 @@ impl Classifier {
         self.apply(&rows, true)
     }
 
-    /// Each row's class alone, which for the linear SVM is much less work than [`Self::predict`].
-    pub fn classify(&self, rows: &(impl Rows + ?Sized)) -> Result<Vec<usize>, EvalError> {
-        Ok(self.apply(&rows, false)?.into_iter().map(|prediction| prediction.class).collect())
+    /// As [`Self::predict`], but without neighbours and novelty, which for the linear SVM are most
+    /// of the work.
+    pub fn decide(&self, rows: &(impl Rows + ?Sized)) -> Result<Vec<Prediction>, EvalError> {
+        self.apply(&rows, false)
     }
 
-    /// The distance to the nearest training row above which a row counts as novel.
-    pub fn novelty_threshold(&self) -> f64 {
-        self.0.references.threshold
+    /// Each row's class alone.
+    pub fn classify(&self, rows: &(impl Rows + ?Sized)) -> Result<Vec<usize>, EvalError> {
+        Ok(self.decide(rows)?.into_iter().map(|prediction| prediction.class).collect())
     }
 
     fn apply(&self, rows: &dyn Rows, explain: bool) -> Result<Vec<Prediction>, EvalError> {

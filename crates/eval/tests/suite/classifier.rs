@@ -3,11 +3,11 @@ use llna_eval::{Classifier, Learner, Stop};
 
 use crate::data::{agreement, clouds, kernel};
 
-fn encode(classifier: &Classifier) -> Vec<u8> {
+pub fn encode(classifier: &Classifier) -> Vec<u8> {
     bincode::serde::encode_to_vec(classifier, config::standard()).unwrap()
 }
 
-fn decode(bytes: &[u8]) -> Result<Classifier, bincode::error::DecodeError> {
+pub fn decode(bytes: &[u8]) -> Result<Classifier, bincode::error::DecodeError> {
     let config = config::standard().with_limit::<{ 1 << 20 }>();
     Ok(bincode::serde::decode_from_slice(bytes, config)?.0)
 }
@@ -24,6 +24,9 @@ fn a_stored_classifier_predicts_the_same() {
         assert_eq!((stored.stop(), stored.learner()), (Stop::Converged, &learner));
         assert_eq!((stored.class_count(), stored.training_rows(), stored.width()), (4, 90, 10));
         assert_eq!(agreement(&stored.classify(&test.rows).unwrap(), &test.classes), 1.0);
+        for (plain, full) in stored.decide(&test.rows).unwrap().iter().zip(&predictions) {
+            assert_eq!((plain.class, &plain.scores), (full.class, &full.scores));
+        }
         for prediction in predictions {
             assert!(
                 prediction.score > 0.0 && prediction.scores[prediction.class] == prediction.score

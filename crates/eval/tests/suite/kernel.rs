@@ -131,7 +131,7 @@ fn many_rows_are_approximated_and_read_about_once() {
 
     let classifier = Classifier::fit(&rows, &classes, &learner).unwrap();
     assert!(passes() < 1.25);
-    classifier.validate().unwrap();
+    crate::classifier::decode(&crate::classifier::encode(&classifier)).unwrap();
     assert!(result.approximation.is_some() && classifier.approximation() == result.approximation);
     assert!(agreement(&classifier.classify(&others).unwrap(), &others.classes()) > 0.99);
 }

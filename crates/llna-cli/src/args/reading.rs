@@ -18,7 +18,7 @@ pub struct ReadArgs {
     min_weight: Option<f64>,
     /// The node attribute that holds node labels, in GraphML, GEXF, GML or JSON
     #[arg(long, value_name = "ATTRIBUTE")]
-    node_labels: Option<String>,
+    pub node_labels: Option<String>,
     /// SBML: make one node of a metabolite's copies in all compartments
     #[arg(long)]
     merge_compartments: bool,

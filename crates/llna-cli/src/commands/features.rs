@@ -91,7 +91,7 @@ fn write_table(args: Args) -> Result<()> {
     writer.finish()?;
 
     let descriptor = first.map_or(&descriptors[0], |(_, used)| used);
-    super::note_node_labels(&terminal, descriptor);
+    super::note_node_labels(&terminal, [descriptor], &args.reading.read);
     terminal.clear();
     let (file, columns) = (args.output.to_string_lossy(), columns.len());
     if args.json {

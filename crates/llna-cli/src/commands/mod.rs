@@ -12,10 +12,11 @@ pub mod train;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use llna::{Classes, Host};
+use llna::{Classes, Descriptor, Host};
 use llna_eval::{Approximation, EXACT_KERNEL_ROWS, Stop};
 
 use crate::Corpus;
+use crate::args::ReadArgs;
 
 /// The classes of the dataset at `path`.
 fn classes(corpus: &Corpus, path: &Path) -> Result<Classes> {
@@ -46,10 +47,17 @@ pub fn note_inexact(host: &dyn Host, approximation: Option<Approximation>, stop:
     }
 }
 
-/// Says that node labels are used, as they change what a result means.
-fn note_node_labels(host: &dyn Host, descriptor: &llna::Descriptor) {
-    if let llna::Descriptor::Bank { node_labels: true, .. } = descriptor {
+/// Says that node labels are used, as they change what a result means, or were read in vain.
+fn note_node_labels<'a>(
+    host: &dyn Host,
+    descriptors: impl IntoIterator<Item = &'a Descriptor>,
+    read: &ReadArgs,
+) {
+    if descriptors.into_iter().any(|one| matches!(one, Descriptor::Bank { node_labels: true, .. }))
+    {
         host.note("node labels are used; --ignore-node-labels uses the topology alone");
+    } else if read.node_labels.is_some() {
+        host.note("--node-labels had no effect: the topology alone is used");
     }
 }
 

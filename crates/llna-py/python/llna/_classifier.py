@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from llna._base import AutomataEstimator
 from llna._inputs import Networks, class_names, encode_classes, warn
-from llna._native import Model
+from llna._native import Collection, Model
 from llna._settings import Path
 
 
@@ -65,7 +65,8 @@ class AutomataClassifier(ClassifierMixin, AutomataEstimator):  # type: ignore[mi
 
     def predict(self, X: Networks) -> NDArray[Any]:
         """The label of each network: the one that wins the most one-against-one duels."""
-        winners = [winner for winner, *_ in self._answers(X)]
+        networks = self._like_training(X)
+        winners, _ = self._model.decide(*networks)
         return self._labels()[winners]
 
     def decision_function(self, X: Networks) -> NDArray[np.float64]:
@@ -74,21 +75,22 @@ class AutomataClassifier(ClassifierMixin, AutomataEstimator):  # type: ignore[mi
         A value is positive only if its class beats all others. With two classes there is one value
         a network, that of ``classes_[1]``.
         """
-        scores = np.array([scores for _, scores, *_ in self._answers(X)], dtype=np.float64)
+        networks = self._like_training(X)
+        _, scores = self._model.decide(*networks)
         return scores[:, self._columns[1] if len(self._columns) == 2 else self._columns]
 
     def explain(self, X: Networks) -> list[Explanation]:
         """Each network's label with its score, its novelty and its nearest training networks."""
-        answers = self._answers(X)
+        networks = self._like_training(X)
         labels, names = self._labels().tolist(), self._model.training_names()
         return [
             Explanation(
                 labels[winner],
-                scores[winner],
+                score,
                 novel,
                 [Neighbor(row, names[row], labels[its], distance) for row, its, distance in near],
             )
-            for winner, scores, novel, near in answers
+            for winner, score, novel, near in self._model.explain(*networks)
         ]
 
     def save(self, path: Path) -> None:
@@ -124,8 +126,6 @@ class AutomataClassifier(ClassifierMixin, AutomataEstimator):  # type: ignore[mi
         """``classes_`` in the model's order."""
         return self.classes_[np.argsort(self._columns)]
 
-    def _answers(
-        self, X: Networks
-    ) -> list[tuple[int, list[float], bool, list[tuple[int, int, float]]]]:
+    def _like_training(self, X: Networks) -> tuple[Collection, int]:
         check_is_fitted(self)
-        return self._model.predict(*self._collect(X, self._model.reading()))
+        return self._collect(X, self._model.reading())

@@ -25,8 +25,9 @@ pub use shard::{Part, Shard};
 
 use crate::classes::pick;
 use crate::evaluate::cross_validate;
+use crate::networks::Subset;
 use crate::{
-    Classes, DescribedRows, Descriptor, Error, Evolution, Host, Measure, Networks, Options, Subset,
+    Classes, DescribedRows, Descriptor, Error, Evolution, Host, Measure, Networks, Options,
 };
 
 /// By default, the networks selected from each class, unless that is more than half of it.
@@ -135,6 +136,22 @@ impl Search {
         cross_validate(&rows, &classes, &folds, &descriptor.learner(Default::default()), host)
             .map(Some)
     }
+}
+
+/// The descriptor of the one method of `options`, with the rule that suits `networks` best if
+/// that is to be searched for. Only a search needs their `classes`.
+pub fn settle(
+    networks: &dyn Networks,
+    classes: Option<&Classes>,
+    options: &Options,
+    host: &dyn Host,
+) -> Result<Descriptor, Error> {
+    let descriptor = options.descriptor(networks.have_node_labels())?;
+    if !options.searches_rule() {
+        return Ok(descriptor);
+    }
+    let classes = classes.ok_or_else(|| Error::Data("a search needs classes".into()))?;
+    Ok(descriptor.with_rule(Search::new(networks, classes, None, options)?.run(host)?.best()))
 }
 
 /// The `members` of each class that has at least two, as a score needs.

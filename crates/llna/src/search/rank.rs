@@ -96,7 +96,7 @@ impl Search {
                 let svm =
                     Classifier::fit(&training, &pick(&self.classes, &train), &Learner::linear())?;
                 for (prediction, &row) in
-                    svm.predict(&features.select(Axis(0), test))?.iter().zip(test)
+                    svm.decide(&features.select(Axis(0), test))?.iter().zip(test)
                 {
                     let class = self.classes[row];
                     right += usize::from(prediction.class == class);

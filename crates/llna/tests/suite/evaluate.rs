@@ -37,7 +37,12 @@ fn the_size_baseline_sees_size_and_not_the_tested_class() {
     let accuracy = |sizes: Vec<(usize, usize)>| {
         let classes = Classes::new(&["a", "b"].repeat(50)).unwrap();
         let folds = Folds::stratified(classes.indices(), 10, 3, 0).unwrap();
-        size_baseline(&sizes, &classes, &folds).unwrap().accuracy
+        let graph = |(nodes, edges): (usize, usize)| {
+            let pairs = (0..nodes as u32).flat_map(|u| (0..u).map(move |v| (u, v)));
+            llna::Graph::from_edges(nodes, pairs.take(edges)).unwrap()
+        };
+        let graphs: Vec<_> = sizes.into_iter().map(graph).collect();
+        size_baseline(&graphs, &classes, &folds).unwrap().accuracy
     };
     assert_eq!(accuracy((0..100).map(|i| (100 + i, [200, 900][i % 2])).collect()), 1.0);
     assert_eq!(accuracy(vec![(10, 20); 100]), 0.5);

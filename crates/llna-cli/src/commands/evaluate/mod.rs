@@ -91,11 +91,15 @@ impl Args {
 
         let scores = llna::evaluate(&corpus, &classes, &folds, options, terminal)
             .map_err(|error| super::blame(&self.dataset, error))?;
-        scores.iter().for_each(|score| super::note_node_labels(terminal, &score.descriptor));
+        super::note_node_labels(
+            terminal,
+            scores.iter().map(|score| &score.descriptor),
+            &self.reading.read,
+        );
         let illustrations = (self.report.as_ref())
             .map(|_| Illustrations::of_networks(&corpus, &classes, &scores[0], options, terminal))
             .transpose()?;
-        let size_only = llna::size_baseline(&corpus.sizes(), &classes, &folds)?;
+        let size_only = llna::size_baseline(&corpus, &classes, &folds)?;
         let names = (0..corpus.count()).map(|index| corpus.name(index).into()).collect();
         let methods = scores.into_iter().map(Line::from).collect();
         let mut summary = self.summary(names, classes, &folds, methods, options)?;

@@ -42,7 +42,8 @@ impl Illustrations {
         let illustrations = Self::of_rows(&rows, &descriptor.learner(options.solver))?;
 
         let evolution = descriptor.evolution().map_or_else(|| options.evolution(), Ok)?;
-        let sizes = corpus.sizes();
+        let sizes: Vec<_> =
+            (0..corpus.count()).map(|at| corpus.size(at)).collect::<Result<_, _>>()?;
         let mut order: Vec<_> = (0..sizes.len()).collect();
         order.sort_by_key(|&network| (classes.indices()[network], sizes[network]));
         let by_class = order.chunk_by(|&a, &b| classes.indices()[a] == classes.indices()[b]);
