@@ -1,4 +1,4 @@
-"""Times the peers of `cargo xtask bench peers`: each job prints the seconds of its timed part."""
+"""The Python side of `cargo xtask bench`: each job prints the seconds of its timed part."""
 
 import json
 import random
@@ -7,6 +7,7 @@ import time
 import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import SimpleNamespace
 
 import igraph
 import numpy as np
@@ -108,11 +109,38 @@ def package(path: str, method: str, kind: str) -> Work:
     return lambda: features.fit_transform(inputs)
 
 
+def estimator(path: str, method: str, step: str) -> Work:
+    graphs, classes = llna.load_dataset(path)
+    assert classes is not None
+    model = llna.AutomataClassifier(method, n_jobs=-1)
+    if step == "fit":
+        return lambda: model.fit(graphs, classes)
+    model.fit(graphs, classes)
+    return lambda: model.predict(graphs)
+
+
+def large(kind: str, nodes: str) -> Work:
+    """The bank's features of one network, from one `kind` of input."""
+    (graph,) = llna.generate("er", int(nodes), 8)
+    forms: dict[str, Work] = {
+        "llna": lambda: graph,
+        "scipy": graph.to_scipy,
+        "edge_index": lambda: SimpleNamespace(num_nodes=int(nodes), edge_index=graph.edges.T),
+        "igraph": lambda: igraph.Graph(int(nodes), graph.edges),
+        "networkx": graph.to_networkx,
+    }
+    inputs = [forms[kind]()]
+    features = llna.AutomataFeatures(n_jobs=-1).fit(llna.generate("er", 10, 4))
+    return lambda: features.transform(inputs)
+
+
 JOBS: dict[str, Callable[..., Work]] = {
     "svm": svm,
     "structural": structural,
     "read": read,
     "package": package,
+    "estimator": estimator,
+    "large": large,
     "weisfeiler-lehman": weisfeiler_lehman,
 }
 

@@ -1,119 +1,119 @@
-//! Whole `llna search` commands.
+//! Whole commands and Python calls, on all cores, with many, odd and tiny inputs.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::Instant;
 
-use anyhow::{Context, Result};
-use llna::Rule;
-use llna_core::CpuPath;
-use netio::Dataset;
-use serde_json::Value;
+use anyhow::{Result, ensure};
+use llna::Method;
+use netgen::{Generator, Model};
+use wait4::Wait4;
 
-use super::timing::{Yardstick, output};
-use super::{MODELS, duration, network, ratio, show};
+use super::formats::write_tu;
+use super::timing::{build_llna, time_in_python};
+use super::{duration, network, show};
 
-/// The selected networks that the yardstick is run on, evenly spaced.
-const YARDSTICK_RUNS: usize = 10;
+/// Each dataset's name, number of networks, and the class of each network.
+type Case = (&'static str, usize, fn(usize) -> usize);
 
-/// Builds the `llna` command, and gives its path.
-pub fn build_llna(features: &str) -> Result<PathBuf> {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(crate::in_repository("xtask"));
-    cargo.args(["build", "--release", "--package", "llna-cli", "--message-format", "json"]);
-    let (messages, _) = output(cargo.args(["--features", features]))?;
-    let executable = |line: &str| {
-        let message: Value = serde_json::from_str(line).ok()?;
-        Some(PathBuf::from(message["executable"].as_str()?))
+const CASES: [Case; 5] = [
+    ("2,000", 2000, |index| index % 2 * 30),
+    ("20,000", 20_000, |index| index % 2 * 30),
+    ("200,000", 200_000, |index| index % 2 * 30),
+    ("5,000 in 100 classes", 5000, |index| index % 100),
+    ("9,950 against 50", 10_000, |index| usize::from(index % 200 == 0) * 30),
+];
+
+/// Small networks of classes that overlap, which is the hard case for an SVM.
+fn write_dataset(scratch: &Path, (_, count, class_of): Case) -> Result<PathBuf> {
+    let network = |index: usize| {
+        let model = Model::BaTextbook { alpha: 0.5 + class_of(index) as f64 / 100.0 };
+        let generator = Generator::new(model, 20 + index / 200 % 11, 2.0)?;
+        Ok((generator.nth(0, index as u64, Some(0.2))?, class_of(index)))
     };
-    messages.lines().rev().find_map(executable).context("cargo built no executable")
-}
-
-/// Writes networks of 500 nodes and mean degree 8, a subfolder a model.
-fn generated(scratch: &Path, models: &[&str], per_class: u64) -> Result<PathBuf> {
-    let folder = scratch.join(models.join("-"));
-    for model in models {
-        std::fs::create_dir_all(folder.join(model))?;
-        for seed in 0..per_class {
-            let file = folder.join(format!("{model}/{model}{seed}.edges"));
-            netio::write_edge_list(file, &network(model, 500, 8, seed)?)?;
-        }
+    let folder = scratch.join(count.to_string());
+    if !folder.exists() {
+        write_tu(&folder, (0..count).map(network))?;
     }
     Ok(folder)
 }
 
-/// The names of the selected networks, and the command's seconds.
-fn run_search(llna: &mut Command, dataset: &Path, scratch: &Path) -> Result<(Vec<String>, f64)> {
-    llna.arg(dataset).args(["--per-class", "10", "--json", "--checkpoints"]).arg(scratch);
-    let (json, seconds) = output(llna)?;
-    let selection = serde_json::from_str::<Value>(&json)?[0]["selection"].take();
-    Ok((serde_json::from_value(selection)?, seconds))
+/// Runs one command line in `scratch`, and gives its time and peak memory.
+fn measure(llna: &Path, scratch: &Path, line: &str) -> Result<String> {
+    let mut command = Command::new(llna);
+    command.current_dir(scratch).args(line.split(' ')).stdout(Stdio::null()).stderr(Stdio::null());
+    // On Linux a child starts with its parent's peak, unless that is reset.
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
+    let began = Instant::now();
+    let used = command.spawn()?.wait4()?;
+    ensure!(used.status.success(), "llna {line} failed");
+    Ok(format!("{}, {} MB", duration(began.elapsed().as_secs_f64()), used.rusage.maxrss >> 20))
 }
 
-fn name_of(dataset: &Path) -> String {
-    dataset.file_name().unwrap_or_default().to_string_lossy().into()
-}
-
-pub fn search(yardstick: &Yardstick, given: &[PathBuf], scratch: &Path) -> Result<()> {
+pub fn run(scratch: &Path) -> Result<()> {
     let llna = build_llna("")?;
-    let (mut datasets, mut ways) = (given.to_vec(), vec![(CpuPath::best().name(), 1)]);
-    if given.is_empty() {
-        datasets.push(generated(scratch, &["er", "ws"], 10)?);
-        ways.push((CpuPath::best().name(), 2));
-        ways.extend(CpuPath::available()[1..].iter().map(|path| (path.name(), 1)));
-    }
+    let measure = |line: &str| measure(&llna, scratch, line);
     let mut rows = Vec::new();
-    for dataset in &datasets {
-        let mut plain = None;
-        for &(path, threads) in &ways {
-            let mut command = Command::new(&llna);
-            command.env("LLNA_CPU", path).args(["search", "--threads", &threads.to_string()]);
-            let (selection, ours) = run_search(&mut command, dataset, scratch)?;
-            let plain = match plain {
-                Some(seconds) => seconds,
-                None => *plain.insert(yardstick_search(yardstick, dataset, &selection)?),
-            };
-            let (networks, threads) = (selection.len().to_string(), threads.to_string());
+    for case in CASES {
+        write_dataset(scratch, case)?;
+        for method in Method::ALL {
+            let data = case.1;
             rows.push(vec![
-                name_of(dataset),
-                networks,
-                path.into(),
-                threads,
-                duration(ours),
-                ratio(plain, ours),
+                case.0.into(),
+                method.to_string(),
+                measure(&format!("features {data} --method {method} -o /dev/null"))?,
+                measure(&format!("evaluate {data} --method {method} --repeats 1"))?,
+                measure(&format!("train {data} --method {method} -o model"))?,
+                measure(&format!("predict model {data}"))?,
             ]);
         }
     }
-    let header = ["Dataset", "Selected", "Path", "Threads", "Time", "Against the yardstick"];
-    show("The whole `llna search` command, over all rules", &header, &rows)
+    let header = ["Networks", "Method", "features", "evaluate", "train", "predict"];
+    show("Whole commands on all cores, with networks of 20 to 30 nodes", &header, &rows)?;
+
+    netio::write_edge_list(scratch.join("ten.edges"), &network("er", 10, 4, 0)?)?;
+    netio::write_edge_list(scratch.join("million.edges"), &network("ba", 1_000_000, 8, 0)?)?;
+    measure("train 2000 -o model")?;
+    let lines = [
+        "info ten.edges",
+        "features ten.edges -o out.csv",
+        "predict model ten.edges",
+        "show ten.edges -o out.png",
+        "info million.edges",
+        "features million.edges -o out.csv",
+        "show million.edges -o out.png",
+        "info 200000",
+        "evaluate 2000 --method dtep",
+        "evaluate 2000 --steps 3500 --bins 400,1000",
+        "evaluate 2000 --report out.html",
+        "search 2000 --checkpoints checkpoints",
+        "generate er --nodes 25 --mean-degree 4 --count 200000 -o many",
+    ];
+    let generate = |model| format!("generate {model} --nodes 1000000 --mean-degree 8 -o large");
+    let lines = lines.map(String::from).into_iter().chain(Model::NAMES.map(generate));
+    let rows = lines.map(|line| Ok(vec![format!("`{line}`"), measure(&line)?]));
+    show("Other commands", &["Command", "Time and memory"], &rows.collect::<Result<Vec<_>>>()?)
 }
 
-/// The seconds that the yardstick would take to run every rule on the `selection`.
-fn yardstick_search(yardstick: &Yardstick, dataset: &Path, selection: &[String]) -> Result<f64> {
-    let dataset = Dataset::open(&[dataset.into()], &Default::default())?;
-    let selected =
-        (0..dataset.len()).filter(|&i| selection.iter().any(|name| name == dataset.name(i)));
-    let graphs: Vec<_> =
-        selected.map(|index| Ok(dataset.load(index)?.graph)).collect::<Result<_>>()?;
-    let timed = graphs.iter().step_by(graphs.len().div_ceil(YARDSTICK_RUNS));
-    let seconds = timed.clone().map(|graph| yardstick.seconds(graph)).sum::<Result<f64>>()?;
-    let work = |graph: &llna::Graph| (graph.node_count() + graph.edge_count()) as f64;
-    let share = timed.map(work).sum::<f64>() / graphs.iter().map(work).sum::<f64>();
-    Ok(seconds / share * f64::from(Rule::COUNT))
-}
-
-pub fn gpu(given: &[PathBuf], scratch: &Path) -> Result<()> {
-    let llna = build_llna("gpu")?;
-    let datasets =
-        if given.is_empty() { vec![generated(scratch, &MODELS, 10)?] } else { given.into() };
+pub fn python(python: &Path, scratch: &Path) -> Result<()> {
     let mut rows = Vec::new();
-    for dataset in &datasets {
-        let mut command = Command::new(&llna);
-        // The command names its adapter there.
-        command.stderr(std::process::Stdio::inherit()).args(["search", "--device", "gpu"]);
-        let (selection, ours) = run_search(&mut command, dataset, scratch)?;
-        let each = duration(ours / selection.len() as f64);
-        rows.push(vec![name_of(dataset), selection.len().to_string(), duration(ours), each]);
+    for case in &CASES[1..] {
+        let dataset = write_dataset(scratch, *case)?;
+        for method in [Method::Bank, Method::Dtep] {
+            let time =
+                |step| time_in_python(python, "estimator", &[&dataset, &method.name(), &step]);
+            let times = [time("fit")?, time("predict")?].map(duration);
+            rows.push([case.0.into(), method.to_string()].into_iter().chain(times).collect());
+        }
     }
-    let header = ["Dataset", "Selected", "Time", "A network"];
-    show("The whole `llna search --device gpu` command, with all cores scoring", &header, &rows)
+    show("AutomataClassifier on all cores", &["Networks", "Method", "fit", "predict"], &rows)?;
+
+    let row = |kind: &str| {
+        let time = |nodes: &str| time_in_python(python, "large", &[&kind, &nodes]).map(duration);
+        Ok(vec![kind.into(), time("10")?, time("100000")?, time("1000000")?])
+    };
+    let rows: Result<Vec<_>> =
+        ["llna", "scipy", "edge_index", "igraph", "networkx"].into_iter().map(row).collect();
+    let header = ["Input", "10 nodes", "100,000", "1,000,000"];
+    show("AutomataFeatures on all cores, for one random network", &header, &rows?)
 }

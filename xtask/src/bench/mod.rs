@@ -1,9 +1,11 @@
 //! `cargo xtask bench`. Every figure is a ratio of two times taken in the same run.
 
 mod commands;
+mod formats;
 mod kernels;
 mod peers;
 mod scaling;
+mod search;
 mod timing;
 
 use std::path::{Path, PathBuf};
@@ -23,7 +25,11 @@ pub struct Args {
     /// search and gpu: time these datasets instead of generated ones
     #[arg(long, value_name = "PATH")]
     dataset: Vec<PathBuf>,
-    /// peers: a Python that has llna, networkx, igraph and GraKeL
+    /// scaling: the sizes of the networks
+    #[arg(long, value_delimiter = ',', default_value = "10000,100000,1000000")]
+    #[arg(value_parser = clap::value_parser!(u32).range(10..))]
+    nodes: Vec<u32>,
+    /// peers and python: a Python that has llna, networkx, igraph and GraKeL
     #[arg(long, default_value = "python3")]
     python: PathBuf,
 }
@@ -40,6 +46,12 @@ enum Suite {
     Search,
     /// Each method and generator, on inputs ten and a hundred times as large
     Scaling,
+    /// Reading each file format, and ten times as much of it
+    Formats,
+    /// Each command, on many, odd and tiny inputs
+    Commands,
+    /// The Python package, on many and large networks
+    Python,
     /// Against scikit-learn, igraph and GraKeL
     Peers,
     /// The whole `llna search --device gpu` command
@@ -57,10 +69,13 @@ pub fn run(args: &Args, datasets: &Path) -> Result<()> {
             Suite::Evolution => kernels::evolution(&yardstick()?),
             Suite::Describe => kernels::describe(&yardstick()?),
             Suite::Large => kernels::large(&yardstick()?),
-            Suite::Search => commands::search(&yardstick()?, &args.dataset, scratch),
-            Suite::Scaling => scaling::run(),
+            Suite::Search => search::run(&yardstick()?, &args.dataset, scratch),
+            Suite::Scaling => scaling::run(&args.nodes),
+            Suite::Formats => formats::run(scratch),
+            Suite::Commands => commands::run(scratch),
+            Suite::Python => commands::python(&args.python, scratch),
             Suite::Peers => peers::run(&args.python, datasets, scratch),
-            Suite::Gpu => commands::gpu(&args.dataset, scratch),
+            Suite::Gpu => search::gpu(&args.dataset, scratch),
         })?;
     }
     Ok(())

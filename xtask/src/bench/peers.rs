@@ -12,9 +12,8 @@ use llna_features::Structural;
 use netio::{Dataset, FeatureWriter};
 use serde_json::json;
 
-use super::commands::build_llna;
 use super::kernels::describer;
-use super::timing::{output, seconds};
+use super::timing::{build_llna, output, seconds, time_in_python};
 use super::{MODELS, duration, network, ratio, show};
 use crate::recipe::Recipe;
 use crate::reproduce::benchmarks;
@@ -48,12 +47,8 @@ pub fn run(python: &Path, datasets: &Path, scratch: &Path) -> Result<()> {
 }
 
 impl Peers<'_> {
-    /// Runs one job of the script, which prints the seconds of the timed part.
     fn time(&self, job: &str, arguments: &[&dyn AsRef<OsStr>]) -> Result<f64> {
-        let mut command = Command::new(self.python);
-        command.env("OMP_NUM_THREADS", "1").env("OPENBLAS_NUM_THREADS", "1");
-        command.arg(crate::in_repository("xtask/peers.py")).arg(job).args(arguments);
-        Ok(output(&mut command)?.0.trim().parse()?)
+        time_in_python(self.python, job, arguments)
     }
 
     fn add(&mut self, job: String, peer: &str, theirs: f64, ours: f64) {

@@ -7,7 +7,6 @@ use super::kernels::describer;
 use super::timing::seconds;
 use super::{duration, network, show};
 
-const SIZES: [u32; 3] = [10_000, 100_000, 1_000_000];
 const SHAPES: [&str; 8] = ["er", "ws", "ba", "geo", "star", "path", "grid", "6-rings"];
 
 fn build(shape: &str, nodes: u32) -> Result<Graph> {
@@ -26,8 +25,8 @@ fn build(shape: &str, nodes: u32) -> Result<Graph> {
     Ok(Graph::from_edges(nodes as usize, edges.iter().copied())?)
 }
 
-pub fn run() -> Result<()> {
-    let cases = SHAPES.iter().flat_map(|&shape| SIZES.map(|nodes| (shape, nodes)));
+pub fn run(sizes: &[u32]) -> Result<()> {
+    let cases = SHAPES.iter().flat_map(|&shape| sizes.iter().map(move |&nodes| (shape, nodes)));
     let mut rows = Vec::new();
     for (shape, nodes) in cases.chain([("clique", 500), ("clique", 5000)]) {
         let mut row =

@@ -1,5 +1,6 @@
 //! Timing our code, other programs, and the yardstick.
 
+use std::ffi::OsStr;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,6 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use llna::Graph;
 use llna_core::Schedule;
+use serde_json::Value;
 
 /// How long short work is repeated for.
 const PATIENCE: f64 = 0.25;
@@ -36,6 +38,27 @@ pub fn output(command: &mut Command) -> Result<(String, f64)> {
         String::from_utf8_lossy(&output.stderr).trim()
     );
     Ok((String::from_utf8(output.stdout)?, began.elapsed().as_secs_f64()))
+}
+
+/// Builds the `llna` command, and gives its path.
+pub fn build_llna(features: &str) -> Result<PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(crate::in_repository("xtask"));
+    cargo.args(["build", "--release", "--package", "llna-cli", "--message-format", "json"]);
+    let (messages, _) = output(cargo.args(["--features", features]))?;
+    let executable = |line: &str| {
+        let message: Value = serde_json::from_str(line).ok()?;
+        Some(PathBuf::from(message["executable"].as_str()?))
+    };
+    messages.lines().rev().find_map(executable).context("cargo built no executable")
+}
+
+/// Runs one job of xtask/peers.py, which prints the seconds of the timed part.
+pub fn time_in_python(python: &Path, job: &str, arguments: &[&dyn AsRef<OsStr>]) -> Result<f64> {
+    let mut command = Command::new(python);
+    command.env("OMP_NUM_THREADS", "1").env("OPENBLAS_NUM_THREADS", "1");
+    command.arg(crate::in_repository("xtask/peers.py")).arg(job).args(arguments);
+    Ok(output(&mut command)?.0.trim().parse()?)
 }
 
 /// xtask/yardstick.c, compiled for this very CPU.
