@@ -177,10 +177,19 @@ pub(crate) struct Metric<'a> {
 }
 
 impl Metric<'_> {
-    /// Fills each row of `out`, which must be zero, for one of `rows` and the first `count` targets.
+    /// Fills each row of `out` for one of `rows` and the first `count` targets.
     pub fn measure(&self, rows: &[usize], count: usize, out: &mut [f32]) {
-        let (mut block, stride) = (vec![0.0; rows.len() * count], out.len() / rows.len());
-        for ((from, to), &rate) in self.from.iter().zip(self.to).zip(self.rates) {
+        let stride = out.len() / rows.len();
+        let mut blocks = self.from.iter().zip(self.to).zip(self.rates);
+        // The first block, which is usually the only one, needs no memory of its own.
+        if let Some(((from, to), &rate)) = blocks.next() {
+            from.distances(rows, to, count, out, stride);
+            vectorized!(_ => for distances in out.chunks_mut(stride) {
+                distances[..count].iter_mut().for_each(|value| *value = value.min(f32::MAX) * rate);
+            });
+        }
+        for ((from, to), &rate) in blocks {
+            let mut block = vec![0.0; rows.len() * count];
             from.distances(rows, to, count, &mut block, count);
             for (sums, distances) in out.chunks_mut(stride).zip(block.chunks(count)) {
                 vectorized!(_ => for (sum, distance) in sums.iter_mut().zip(distances) {

@@ -5,9 +5,9 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use comfy_table::{CellAlignment, Table, presets};
 use llna::Evaluation;
 use netio::{AtomicFile, Dataset};
+use unicode_width::UnicodeWidthStr;
 
 /// Prints a line. A reader that has left, as `head` does, is no error.
 pub fn print(text: impl Display) -> Result<()> {
@@ -33,19 +33,31 @@ pub fn table(
     numeric: impl IntoIterator<Item = usize>,
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> String {
-    let mut table = Table::new();
-    table.load_preset(presets::NOTHING);
-    table.set_header(header.iter().map(|title| printable(title.as_ref())));
-    table.add_rows(rows.into_iter().map(|row| row.into_iter().map(|cell| printable(&cell))));
-    for column in table.column_iter_mut() {
-        column.set_padding((0, 2));
-    }
-    for index in numeric {
-        if let Some(column) = table.column_mut(index) {
-            column.set_cell_alignment(CellAlignment::Right);
+    // Table libraries took most of the time and memory of a listing of 200,000 networks.
+    let header = header.iter().map(|title| title.as_ref().to_owned()).collect();
+    let mut rows: Vec<Vec<String>> = [header].into_iter().chain(rows).collect();
+    let mut columns = vec![(0, false); rows[0].len()];
+    numeric.into_iter().for_each(|column| columns[column].1 = true);
+    for (cell, column) in rows.iter_mut().flat_map(|row| row.iter_mut().zip(0..)) {
+        if cell.contains(char::is_control) {
+            *cell = printable(cell);
         }
+        columns[column].0 = columns[column].0.max(cell.width());
     }
-    table.trim_fmt()
+    let mut text = String::new();
+    for row in rows {
+        for (cell, &(width, is_numeric)) in row.iter().zip(&columns) {
+            let blanks = |count| std::iter::repeat_n(' ', count);
+            let room = width - cell.width();
+            text.extend(blanks(if is_numeric { room } else { 0 }));
+            text += cell;
+            text.extend(blanks(if is_numeric { 2 } else { room + 2 }));
+        }
+        text.truncate(text.trim_end_matches(' ').len());
+        text.push('\n');
+    }
+    text.pop();
+    text
 }
 
 /// A share from 0 to 1 in percent, as every table prints it.

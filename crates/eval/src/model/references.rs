@@ -72,13 +72,20 @@ impl References {
     /// The nearest references, given the distances to all; of equally near ones the first rows.
     pub fn nearest(&self, distances: &[f32]) -> Vec<Neighbor> {
         let mut nearest: Vec<Neighbor> = Vec::with_capacity(NEIGHBORS + 1);
-        for (&(row, class), &distance) in self.sources.iter().zip(distances) {
-            let distance = f64::from(distance.min(f32::MAX));
-            let precedes = |other: &Neighbor| (other.distance, other.row) < (distance, row);
-            if !nearest.get(NEIGHBORS - 1).is_some_and(precedes) {
-                nearest
-                    .insert(nearest.partition_point(precedes), Neighbor { row, class, distance });
-                nearest.truncate(NEIGHBORS);
+        for (sources, distances) in self.sources.chunks(64).zip(distances.chunks(64)) {
+            // Most stretches hold nothing near enough, which a vector loop finds out faster.
+            let limit = nearest.get(NEIGHBORS - 1).map_or(f32::MAX, |last| last.distance as f32);
+            if limit < f32::MAX && distances.iter().fold(true, |all, &far| all & (far > limit)) {
+                continue;
+            }
+            for (&(row, class), &distance) in sources.iter().zip(distances) {
+                let distance = f64::from(distance.min(f32::MAX));
+                let precedes = |other: &Neighbor| (other.distance, other.row) < (distance, row);
+                if !nearest.get(NEIGHBORS - 1).is_some_and(precedes) {
+                    let place = nearest.partition_point(precedes);
+                    nearest.insert(place, Neighbor { row, class, distance });
+                    nearest.truncate(NEIGHBORS);
+                }
             }
         }
         nearest
