@@ -46,7 +46,7 @@ pub(crate) struct ByDegree {
     /// The node at each position.
     pub nodes: Vec<u32>,
     /// The position of each node.
-    pub positions: Vec<u32>,
+    positions: Vec<u32>,
     pub classes: Vec<DegreeClass>,
 }
 
@@ -79,7 +79,7 @@ impl ByDegree {
 
     /// The positions of the neighbours of the node at `position`.
     #[inline]
-    pub fn neighbors(&self, graph: &Graph, position: usize) -> impl Iterator<Item = u32> {
+    fn neighbors(&self, graph: &Graph, position: usize) -> impl Iterator<Item = u32> {
         graph.neighbors(self.nodes[position]).iter().map(|&node| self.positions[node as usize])
     }
 

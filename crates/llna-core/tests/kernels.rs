@@ -138,9 +138,14 @@ fn long_runs_and_the_empty_graph() {
 #[test]
 fn large_networks_at_any_thread_count() {
     let rule = "B01678/S0457".parse().unwrap();
-    for (nodes, mean_degree, threads) in
-        [(20_000, 6, 1), (70_000, 6, 1), (70_000, 6, 3), (2_100_000, 1, 3)]
-    {
+    for (nodes, mean_degree, threads) in [
+        (20_000, 6, 1),
+        (30_000, 50, 1),
+        (70_000, 6, 1),
+        (70_000, 6, 3),
+        (300_000, 4, 3),
+        (2_100_000, 1, 3),
+    ] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let (graph, schedule) = (network(nodes, mean_degree, 2, 2), Schedule::new(5, 2).unwrap());
         pool.install(|| assert_one_rule_kernels(&graph, rule, schedule));

@@ -1,7 +1,9 @@
 //! One rule on one network.
 
+mod columns;
 mod layout;
 mod lists;
+mod relay;
 mod shuffles;
 
 use netgraph::Graph;
@@ -24,7 +26,7 @@ pub struct Automaton {
 #[derive(Debug, Clone)]
 enum Wiring {
     /// For byte shuffles, while neighbours lie in few enough vectors for them to pay.
-    Shuffles(Layout),
+    Shuffles(Box<Layout>),
     /// Plain neighbour lists.
     Lists(Vec<u32>),
 }
@@ -48,9 +50,10 @@ impl Automaton {
     /// Lays `graph` out for `path`.
     pub fn with_path(graph: &Graph, path: CpuPath) -> Self {
         let by_degree = ByDegree::new(graph);
-        let wiring = match Layout::new(graph, &by_degree, path) {
-            Some(layout) => Wiring::Shuffles(layout),
-            None => Wiring::Lists(by_degree.neighbor_lists(graph)),
+        let lists = by_degree.neighbor_lists(graph);
+        let wiring = match Layout::new(&by_degree, &lists, path) {
+            Some(layout) => Wiring::Shuffles(layout.into()),
+            None => Wiring::Lists(lists),
         };
         Self { by_degree, wiring, path }
     }

@@ -6,7 +6,8 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::Run;
-use super::layout::{Layout, aligned_bytes};
+use super::columns::aligned_bytes;
+use super::layout::Layout;
 use crate::LaneBits;
 use crate::simd::{BATCH, Bits, Bytes, Counters, Kernel};
 
@@ -56,6 +57,9 @@ impl Evolution<'_, '_> {
         for step in 0..schedule.steps() {
             let kept_row = step.checked_sub(schedule.transient());
             let in_batch = kept_row.unwrap_or(0) % BATCH;
+            if let Some(relay) = &layout.relay {
+                relay.hand_over::<V>(&mut now);
+            }
             advance_blocks::<V, WIDE>(layout, &rule, &now, &mut next, &mut recent_slots, in_batch);
             self.advance_hubs::<V>(&now, &mut next, &mut counts, kept_row.is_some());
             if kept_row.is_some() {
@@ -147,7 +151,7 @@ fn advance_blocks<V: Bytes, const WIDE: bool>(
 ) {
     let block_bytes = size_of::<V>() / 8;
     let pages = &cast_slice::<_, V::Page>(now)[..layout.pages];
-    let mut columns = cast_slice::<_, V>(&layout.columns).as_chunks::<2>().0;
+    let mut columns = layout.columns.vectors::<V>();
     let states = cast_slice::<_, u8>(now).chunks_exact(block_bytes);
     let next_states = cast_slice_mut::<_, u8>(next).chunks_exact_mut(block_bytes);
     let mut visits = layout.visits.iter();
