@@ -8,6 +8,8 @@ use tempfile::TempPath;
 
 use crate::error::{Error, Result};
 
+const SLOW_BYTES: u64 = 1 << 20;
+
 /// A buffered file that takes its name only on [`commit`](Self::commit). Dropping it before then
 /// leaves nothing behind, and any older file of that name as it was. So does a kill, where the file
 /// system has nameless files, as Linux's local ones do; elsewhere a hidden `.partial-*` remains.
@@ -68,6 +70,12 @@ impl AtomicFile {
         // A link cannot replace a file, but is all that a new one needs.
         if temporary.is_none() && nameless::link(self.file.get_ref(), &target).is_ok() {
             return Ok(());
+        }
+        // Replacing a file makes the system write the new one out, and a kill meanwhile would leave
+        // it under its hidden name. Small ones are too quick for that, and may come in thousands.
+        let file = self.file.get_ref();
+        if file.metadata().is_ok_and(|about| about.len() >= SLOW_BYTES) {
+            file.sync_data().map_err(Error::io(&self.path))?;
         }
         let link = || hidden_beside(&target, |name| nameless::link(self.file.get_ref(), name));
         let temporary = temporary.map_or_else(|| link().map(|((), name)| name), Ok);
