@@ -35,11 +35,8 @@ fn count<S: Simd>(simd: S, graph: &Graph) -> Vec<u64> {
             || rows.count_part(nodes, twice, &from_other_parts),
         )
     });
-    twice
-        .into_iter()
-        .zip(from_other_parts)
-        .map(|(own, more)| (own + more.into_inner()) / 2)
-        .collect()
+    let sums = twice.into_iter().zip(from_other_parts);
+    sums.map(|(own, more)| (own + more.into_inner()) / 2).collect()
 }
 
 #[inline(always)]
@@ -136,13 +133,14 @@ impl<'a, S: Simd> Rows<'a, S> {
                     self.fetch_tail(lesser[at + 2]);
                 }
                 let common = self.count_marked(other, &marked);
+                // In a large network the other end's sum is far away, so it is left alone if it can be.
+                if common == 0 && own.len() < others.len() {
+                    continue;
+                }
                 own[(node - nodes.start) as usize] += common;
                 match own.get_mut(other.wrapping_sub(nodes.start) as usize) {
-                    Some(sum) if !is_uncached(graph) || common > 0 => *sum += common,
-                    None if common > 0 => {
-                        _ = others[other as usize].fetch_add(common, Ordering::Relaxed)
-                    }
-                    _ => {}
+                    Some(sum) => *sum += common,
+                    None => _ = others[other as usize].fetch_add(common, Ordering::Relaxed),
                 }
             }
             for &neighbor in neighbors {

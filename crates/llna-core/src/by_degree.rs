@@ -103,6 +103,17 @@ impl ByDegree {
         lists
     }
 
+    /// Where each position's neighbours begin in those lists, and where the last one's end.
+    pub fn list_starts(&self) -> Vec<usize> {
+        let mut starts = Vec::with_capacity(self.nodes.len() + 1);
+        starts.push(0);
+        for class in &self.classes {
+            let end = |count| class.first_neighbor + count * class.degree as usize;
+            starts.extend((1..=class.positions.len()).map(end));
+        }
+        starts
+    }
+
     pub fn slot_count(&self) -> usize {
         self.classes.last().map_or(0, |class| class.slots().end)
     }

@@ -181,3 +181,20 @@ fn lane_steps_on_a_network_that_threads_share() {
         assert!(ensemble.step(&rules, &state, &mut []).is_err());
     }
 }
+
+#[test]
+fn pattern_matrices_hold_each_cells_value() {
+    let graph = network(300, 6, 1, 3);
+    let (rule, start) = ("B135678/S03456".parse().unwrap(), Starts::new(&graph, 0).deal(0));
+    let (_, tep) = reference::run(&graph, rule, &start, Schedule::new(77, 2).unwrap()).unwrap();
+    for ((row, node), &state) in tep.states().unwrap().indexed_iter() {
+        assert_eq!(state, u8::from(tep.state(row, node as u32)));
+    }
+    for pattern in Pattern::BOTH {
+        let cells = tep.pattern(&graph, pattern).unwrap();
+        assert_eq!(cells.dim(), (75, 300));
+        for ((row, node), &cell) in cells.indexed_iter() {
+            assert_eq!(cell, tep.value(&graph, pattern, row, node as u32));
+        }
+    }
+}

@@ -180,3 +180,17 @@ fn odd_classes_are_pointed_out_and_long_ones_numbered() {
     assert!(notes.contains("Q and q differ only in case") && notes.contains("tested: Q"));
     assert!(table.contains("→ (3)") && table.contains("(3) q"), "{table}");
 }
+
+#[test]
+fn node_labels_that_the_method_ignores_get_a_note() {
+    let shell = Shell::new();
+    shell.write(
+        "a.gml",
+        "graph [ node [ id 0 atom 6 ] node [ id 1 atom 8 ] edge [ source 0 target 1 ] ]",
+    );
+    let notes = |method| {
+        shell.ok(&format!("features a.gml --node-labels atom --method {method} -o f.csv")).1
+    };
+    assert!(notes("bank").contains("node labels are used"));
+    assert!(notes("dtep").contains("--node-labels had no effect"));
+}

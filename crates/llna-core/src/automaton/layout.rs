@@ -2,8 +2,9 @@
 //!
 //! The state is a bitset, cut into *pages* that one shuffle can reach. Nodes of similar degree
 //! form a *block*, one node a lane. A *column* fetches one neighbour for each node of a block from
-//! one page, as a byte index and a bit mask. Hubs would pad their block
-//! too much, so each has a row of the adjacency matrix instead.
+//! one page, as a byte index and a bit mask. Hubs would pad their block too much, so each has a
+//! row of the adjacency matrix instead. Lattices and the like stay near the diagonal, and so need
+//! few columns at any size; scattered neighbours get a [`Relay`].
 
 use std::ops::Range;
 
@@ -19,7 +20,7 @@ use crate::simd::{Bits, Bytes, CpuPath, Kernel};
 const MAX_BLOCK_DEGREE: u32 = 126;
 /// With more pages than this, a block costs no more: it has a relay, or lists are taken.
 const SCATTERED_PAGES: usize = 8;
-/// Rough costs in cycles, for choosing the hubs and for choosing lists instead.
+/// The rough cost of a hub in cycles, beside its row.
 const HUB_COST: usize = 8;
 /// For the near caches, the far one and memory: the cost of a step whose columns fill it, and how
 /// many reads from lists, which have threads too, take as long as a unit of cost there.
@@ -67,30 +68,25 @@ impl Kernel for Builder<'_> {
     fn run_bytes<V: Bytes>(self) -> Option<Layout> {
         let Self { by_degree, lists } = self;
         let (nodes, lanes) = (by_degree.nodes.len(), size_of::<V>());
+        if nodes == 0 {
+            return None;
+        }
         let (pages, row_vectors) = (nodes.div_ceil(page_bits::<V>()), nodes.div_ceil(8 * lanes));
         let hub_cost = HUB_COST + row_vectors * 64 / lanes;
-        let first_hub = self.first_hub(lanes, pages.clamp(1, SCATTERED_PAGES), hub_cost);
-        let mut starts = Vec::with_capacity(nodes + 1);
-        for class in &by_degree.classes {
-            let start = |place| class.first_neighbor + place * class.degree as usize;
-            starts.extend((0..class.positions.len()).map(start));
-        }
-        starts.push(lists.len());
+        let first_hub = self.first_hub(lanes, pages.min(SCATTERED_PAGES), hub_cost);
+        let starts = by_degree.list_starts();
         let mut reads =
             Reads { bits: &lists[..starts[first_hub]], starts: &starts[..=first_hub], pages };
 
-        // Lattices and the like stay near the diagonal, and so need few columns at any size.
-        let list_reads = 1024 + 3 * nodes + lists.len();
         let tallying = COLUMN_COST * (reads.bits.len() / 2 + 2 * first_hub) / lanes;
-        let budget = LEVELS.iter().map(|&(room, reads)| room.min(list_reads / reads)).max()?;
-        let budget =
-            budget.checked_sub(tallying + (nodes - first_hub) * hub_cost).filter(|_| nodes > 0)?;
+        let budget = self.budget().checked_sub(tallying + (nodes - first_hub) * hub_cost)?;
         let relayed =
             Relay::cost::<V>(reads.bits.len(), pages).filter(|&cost| pages > 1 && cost <= budget);
         let mut relay = None;
         let inbox_bits;
-        let (blocks, visits) = match reads.visits::<V>(relayed.map_or(budget, |cost| 3 * cost / 2))
-        {
+        // A relay takes longer to lay out, so it must save a third.
+        let direct = reads.visits::<V>(relayed.map_or(budget, |cost| 3 * cost / 2));
+        let (blocks, visits) = match direct {
             Some(direct) => direct,
             None => {
                 let built;
@@ -131,6 +127,13 @@ impl Kernel for Builder<'_> {
 }
 
 impl Builder<'_> {
+    /// The highest cost of a step at which shuffles beat lists.
+    fn budget(&self) -> usize {
+        // Lists are slow to set up for a tiny network.
+        let list_reads = 1024 + 3 * self.by_degree.nodes.len() + self.lists.len();
+        LEVELS.iter().map(|&(room, reads)| room.min(list_reads / reads)).max().unwrap_or(0)
+    }
+
     /// The position of the first hub that makes a step cheapest, if neighbours are scattered.
     fn first_hub(&self, lanes: usize, pages: usize, hub_cost: usize) -> usize {
         let nodes = self.by_degree.nodes.len();
