@@ -43,17 +43,15 @@ impl Arcs {
 
     /// Each arc's source and target.
     pub fn into_pairs(self) -> Result<Vec<(u32, u32)>, InvalidNetwork> {
-        let mut pairs = Vec::new();
-        match self {
-            Self::Pairs(given) => pairs = given,
-            Self::Rows { offsets, targets } => {
-                let damaged = || InvalidNetwork("the matrix's row offsets are damaged".into());
-                pairs.reserve_exact(targets.len());
-                for (source, ends) in (0..).zip(offsets.windows(2)) {
-                    let row = targets.get(ends[0]..ends[1]).filter(|_| ends[0] == pairs.len());
-                    pairs.extend(row.ok_or_else(damaged)?.iter().map(|&target| (source, target)));
-                }
-            }
+        let (offsets, targets) = match self {
+            Self::Pairs(pairs) => return Ok(pairs),
+            Self::Rows { offsets, targets } => (offsets, targets),
+        };
+        let damaged = || InvalidNetwork("the matrix's row offsets are damaged".into());
+        let mut pairs = Vec::with_capacity(targets.len());
+        for (source, ends) in (0..).zip(offsets.windows(2)) {
+            let row = targets.get(ends[0]..ends[1]).filter(|_| ends[0] == pairs.len());
+            pairs.extend(row.ok_or_else(damaged)?.iter().map(|&target| (source, target)));
         }
         Ok(pairs)
     }

@@ -1,4 +1,4 @@
-//! `cargo xtask bench`. Every figure is a ratio of two times taken in the same run.
+//! `cargo xtask bench`. Each ratio is of two times taken in the same run.
 
 mod commands;
 mod formats;

@@ -77,6 +77,7 @@ impl Search {
         deliver: &mut Deliver<'_>,
     ) -> Result<(), Error> {
         host.begin("Scanning rules", blocks.len() * networks.len());
+        let classes = pick(&self.classes, &self.scanned);
         let score = |block: &RuleBlock| {
             let run = |(plan, start): &Prepared| {
                 let histograms = plan.run(block, start)?;
@@ -85,7 +86,7 @@ impl Search {
             // Idle threads take single networks, so none waits long at the end of a batch.
             let histograms: Result<Vec<_>, _> =
                 networks.par_iter().with_max_len(1).map(run).collect();
-            Ok(scores(&histograms?, &pick(&self.classes, &self.scanned)))
+            Ok(scores(&histograms?, &classes))
         };
         for batch in blocks.chunks(BLOCKS_PER_THREAD * rayon::current_num_threads()) {
             deliver(batch.par_iter().map(score).collect::<Result<_, Error>>()?);
@@ -106,13 +107,9 @@ impl Search {
         let kind = if gpu.is_software() { ", a software driver that runs on the CPU" } else { "" };
         host.note(&format!("scanning on {}{kind}", gpu.name()));
         host.begin("Scanning rules", blocks.len());
+        let classes = pick(&self.classes, &self.scanned);
         gpu.histograms(networks, blocks, |_, batch| {
-            deliver(
-                batch
-                    .par_iter()
-                    .map(|block| scores(block, &pick(&self.classes, &self.scanned)))
-                    .collect(),
-            );
+            deliver(batch.par_iter().map(|block| scores(block, &classes)).collect());
             host.advance(batch.len())
         })
         .map_err(failed)?;
