@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use anyhow::{Result, ensure};
 use llna::{Classes, Graph, Host, Networks};
-use netio::{Dataset, Network, Notes};
+use netio::{Dataset, Message, Network, Notes};
 use rayon::prelude::*;
 
 /// Networks beyond this many bytes are not kept, but read again when they are needed.
@@ -21,7 +21,7 @@ pub fn for_each_network<T: Send>(
     work: impl Fn(Network) -> Result<T> + Sync,
     mut take: impl FnMut(usize, T) -> Result<()>,
 ) -> Result<()> {
-    dataset.notes().iter().for_each(|note| host.note(note));
+    dataset.notes().iter().for_each(|note| host.advise(note));
     host.begin("Reading networks", dataset.len());
     let (mut notes, mut skipped) = (Notes::default(), 0);
     let (mut first, mut batch_size) = (0, rayon::current_num_threads());
@@ -42,7 +42,7 @@ pub fn for_each_network<T: Send>(
                     take(index, outcome?)?;
                 }
                 Err(error) if skip_bad => {
-                    host.note(&format!("skipped {error}"));
+                    host.advise(&Message::from("skipped ").then(error.message()));
                     skipped += 1;
                 }
                 Err(error) => return Err(error.into()),
@@ -56,7 +56,7 @@ pub fn for_each_network<T: Send>(
         first = batch.end;
     }
     ensure!(skipped < dataset.len(), "none of the {skipped} networks could be read");
-    notes.lines().iter().for_each(|note| host.note(note));
+    notes.messages().iter().for_each(|note| host.advise(note));
     Ok(())
 }
 

@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod corpus;
 mod fetch;
+mod hints;
 mod output;
 mod pictures;
 mod reading;
@@ -95,7 +96,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     };
     match pool.map_err(Into::into).and_then(|pool| pool.install(work)) {
         Ok(()) => 0,
-        Err(error) => fail(&format!("error: {error:#}"), 1),
+        Err(error) => fail(&format!("error: {}", hints::describe(&error)), 1),
     }
 }
 

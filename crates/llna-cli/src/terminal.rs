@@ -74,6 +74,10 @@ impl Host for Terminal {
         }
     }
 
+    fn advise(&self, message: &netio::Message) {
+        self.note(&message.worded(crate::hints::word));
+    }
+
     fn load_checkpoint(&self, name: &str) -> Option<Vec<u8>> {
         std::fs::read(self.checkpoints.as_ref()?.join(name)).ok()
     }

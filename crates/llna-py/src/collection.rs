@@ -72,7 +72,7 @@ impl Collection {
                     "the networks, training ones included, were not all read with the same options",
                 );
             }
-            dropped.lines().iter().for_each(|note| host.note(note));
+            dropped.messages().iter().for_each(|note| host.advise(note));
             let corpus = paths.read(options, host)?;
             let members = Arc::new(Members { list, corpus, first, reading });
             Ok(Self { members, notes: host.notes() })

@@ -6,19 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use pyo3::exceptions::{PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-/// The command's options that messages name, and the arguments that stand for them here.
-const ARGUMENTS: [(&str, &str); 5] = [
-    ("--min-weight 0", "min_weight=0"),
-    ("--min-weight", "min_weight"),
-    ("--labels ", "labels="),
-    ("--format ", "format="),
-    ("--skip-bad", "skip_bad=True"),
-];
-
-/// A message, speaking of arguments instead of options.
-pub fn reworded(message: &str) -> String {
-    ARGUMENTS.iter().fold(message.into(), |text, (option, argument)| text.replace(option, argument))
-}
+use crate::hints;
 
 /// What messages call an element of the networks that the user gave.
 pub fn element(position: usize) -> String {
@@ -31,7 +19,7 @@ pub fn exception(error: impl Into<anyhow::Error>) -> PyErr {
         Ok(exception) => return exception,
         Err(error) => error,
     };
-    let message = reworded(&format!("{error:#}"));
+    let message = llna::message_of(error.as_ref()).worded(hints::word);
     if let Some(netio::Error::Io { error, .. }) = error.downcast_ref() {
         io::Error::new(error.kind(), message).into()
     } else if let Some(llna::Error::Gpu(_)) = error.downcast_ref() {

@@ -43,7 +43,7 @@ pub fn read_graph(py: Python<'_>, path: PathBuf, read: ReadSettings) -> PyResult
     let options = read.options()?;
     work::run(py, 1, move |host| {
         let network = netio::read_graph(path, &options)?;
-        network.notes.lines().iter().for_each(|note| host.note(note));
+        network.notes.messages().iter().for_each(|note| host.advise(note));
         Ok((Graph::read(network, &Arc::new(reading_of(options))), host.notes()))
     })
 }

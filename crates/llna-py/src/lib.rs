@@ -8,6 +8,7 @@ mod error;
 mod features;
 mod functions;
 mod graph;
+mod hints;
 mod model;
 mod networkx;
 mod paths;

@@ -11,7 +11,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::error::{exception, guarded, reworded};
+use crate::error::{exception, guarded};
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 const MAX_IDLE_POOLS: usize = 8;
@@ -76,7 +76,11 @@ impl Host for Call {
     }
 
     fn note(&self, text: &str) {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner).push(reworded(text));
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner).push(text.into());
+    }
+
+    fn advise(&self, message: &netio::Message) {
+        self.note(&message.worded(crate::hints::word));
     }
 }
 

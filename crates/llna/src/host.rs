@@ -18,6 +18,11 @@ pub trait Host: Sync {
     /// Something that the user should know, in one sentence.
     fn note(&self, text: &str) {}
 
+    /// A note with typed hints. A front overrides this to word them in its own terms.
+    fn advise(&self, message: &netio::Message) {
+        self.note(&message.to_string());
+    }
+
     /// What was last saved under `name`, which is a plain file name.
     fn load_checkpoint(&self, name: &str) -> Option<Vec<u8>> {
         None

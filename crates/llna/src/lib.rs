@@ -7,6 +7,7 @@ mod envelope;
 mod error;
 mod evaluate;
 mod host;
+mod message;
 mod model;
 mod networks;
 mod options;
@@ -22,6 +23,7 @@ pub use evaluate::{MethodScore, Protocol, cross_validate, evaluate, evaluate_fea
 pub use host::Host;
 pub use llna_core::{Graph, Rule};
 pub use llna_eval::{Evaluation, Folds, Prediction, Solver};
+pub use message::message_of;
 pub use model::{Model, Reading};
 pub use networks::Networks;
 pub use options::{Method, Options, RuleChoice};

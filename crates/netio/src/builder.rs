@@ -5,8 +5,9 @@ use netgraph::{Graph, NodeLabel};
 use crate::error::{Fault, Parsed, quoted};
 use crate::limits::{self, MAX_EDGES, MAX_NODES};
 use crate::names::{Interner, NodeNames};
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
 use crate::notes::{Note, Notes};
+use crate::options::ReadOptions;
 use crate::text::{number_or_truth, whole_number};
 
 pub(crate) const EMPTY: &str = "the file is empty: it has no nodes or edges";

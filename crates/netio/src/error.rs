@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::message::{Hint, Message};
+
 /// The result of reading or writing a file.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -20,18 +22,29 @@ pub enum Error {
         error: io::Error,
     },
     /// The content is malformed, ambiguous or past a limit.
-    #[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |n| format!(", line {n}")))]
+    #[error("{}", self.message())]
     Invalid {
         /// The file or folder.
         path: PathBuf,
         /// The line, from 1, if one is to blame.
         line: Option<usize>,
         /// What is wrong.
-        cause: String,
+        cause: Message,
     },
 }
 
 impl Error {
+    /// What `Display` says, with its typed hints.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Io { .. } => self.to_string().into(),
+            Self::Invalid { path, line, cause } => {
+                let line = line.map_or(String::new(), |line| format!(", line {line}"));
+                Message::from(format!("{}{line}: ", path.display())).then(cause.clone())
+            }
+        }
+    }
+
     /// An adapter for `map_err` that adds the path.
     pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self + '_ {
         move |error| Self::Io { path: path.into(), error }
@@ -46,7 +59,7 @@ impl Error {
 #[derive(Debug)]
 pub(crate) struct Fault {
     line: Option<usize>,
-    pub cause: String,
+    pub cause: Message,
 }
 
 pub(crate) type Parsed<T> = Result<T, Fault>;
@@ -54,7 +67,19 @@ pub(crate) type Parsed<T> = Result<T, Fault>;
 impl Fault {
     #[cold]
     pub fn new(cause: impl Display) -> Self {
-        Self { line: None, cause: cause.to_string().replace(char::is_control, " ") }
+        Self { line: None, cause: cause.to_string().replace(char::is_control, " ").into() }
+    }
+
+    /// Appends `words`, then `hint`.
+    #[cold]
+    pub fn hint(self, words: &str, hint: Hint) -> Self {
+        Self { cause: self.cause.hint(words, hint), ..self }
+    }
+
+    /// Appends text or a message.
+    #[cold]
+    pub fn then(self, more: impl Into<Message>) -> Self {
+        Self { cause: self.cause.then(more), ..self }
     }
 
     #[cold]

@@ -61,7 +61,7 @@ impl Format {
         Self::Sbml,
     ];
 
-    /// The name that `--format` takes.
+    /// The name that [`FromStr`] takes.
     pub fn name(self) -> &'static str {
         self.spellings()[0]
     }
@@ -108,7 +108,8 @@ impl FromStr for Format {
     type Err = UnknownFormat;
 
     fn from_str(name: &str) -> Result<Self, UnknownFormat> {
-        Self::of_extension(&crate::text::simplified(name)).ok_or_else(|| UnknownFormat(name.into()))
+        let letters = name.replace(|c: char| !c.is_alphanumeric(), "");
+        Self::of_extension(&letters.to_lowercase()).ok_or_else(|| UnknownFormat(name.into()))
     }
 }
 

@@ -11,10 +11,13 @@ mod format;
 mod formats;
 pub mod limits;
 mod lists;
+mod message;
 mod names;
 mod network;
 mod notes;
+mod options;
 mod raw;
+mod read;
 mod table;
 mod text;
 
@@ -29,7 +32,10 @@ pub use features::{
 pub use format::{Format, UnknownFormat};
 pub use formats::tabular::edge_list::write_edge_list;
 pub use lists::{read_list, read_splits, read_start};
+pub use message::{Hint, Message, Wording};
 pub use names::NodeNames;
-pub use network::{Network, ReadOptions, read_graph, read_graphs};
+pub use network::Network;
 pub use notes::Notes;
+pub use options::ReadOptions;
 pub use raw::{Arcs, InvalidNetwork, Listing, RawNetwork, Weights};
+pub use read::{read_graph, read_graphs};

@@ -3,6 +3,8 @@
 use std::fmt;
 
 use crate::error::counted;
+use crate::format::Format;
+use crate::message::{Hint, Message};
 
 /// Something that reading did to a network, or that its user should know.
 #[derive(Debug, Clone, Copy)]
@@ -53,57 +55,68 @@ impl Note {
         Self::NothingToDrop,
     ];
 
-    /// What happened, and any advice.
-    fn wording(self, count: usize) -> (String, &'static str) {
+    /// What happened.
+    fn wording(self, count: usize) -> Message {
         let some = |noun| counted(count, noun);
-        match self {
-            Self::Direction => ("edge direction was ignored".into(), ""),
-            Self::Weights => ("edge weights were ignored".into(), ""),
-            Self::ZeroWeights => (format!("dropped {} of weight zero", some("edge")), ""),
-            Self::LightEdges => (format!("dropped {} below --min-weight", some("edge")), ""),
-            Self::NegativeWeights => {
-                (format!("kept {} of negative weight", some("edge")), "; --min-weight 0 drops them")
+        let threshold = Hint::MinWeight(None);
+        Message::from(match self {
+            Self::Direction => "edge direction was ignored".into(),
+            Self::Weights => "edge weights were ignored".into(),
+            Self::ZeroWeights => format!("dropped {} of weight zero", some("edge")),
+            Self::LightEdges => {
+                return Message::from(format!("dropped {}", some("edge")))
+                    .hint(" below ", threshold);
             }
-            Self::NothingToThreshold => ("--min-weight found no weights".into(), ""),
-            Self::SelfLoops => (format!("dropped {}", some("self-loop")), ""),
-            Self::Repeats => (format!("merged {}", some("repeated or reciprocal edge")), ""),
-            Self::Complete => (
-                "the weights link every pair of nodes, which gives a complete graph".into(),
-                "; choose a threshold with --min-weight",
+            Self::NegativeWeights => format!("kept {} of negative weight", some("edge")),
+            Self::NothingToThreshold => return Message::from(threshold).then(" found no weights"),
+            Self::SelfLoops => format!("dropped {}", some("self-loop")),
+            Self::Repeats => format!("merged {}", some("repeated or reciprocal edge")),
+            Self::Complete => {
+                "the weights link every pair of nodes, which gives a complete graph".into()
+            }
+            Self::NoEdges => "there are nodes but no edges".into(),
+            Self::SimilarNames => format!(
+                "kept apart {} whose name differs from another only in case or a period",
+                some("node")
             ),
-            Self::NoEdges => ("there are nodes but no edges".into(), ""),
-            Self::SimilarNames => (
-                format!(
-                    "kept apart {} whose name differs from another only in case or a period",
-                    some("node")
-                ),
-                "",
-            ),
-            Self::HashLines => (
-                format!("took {} starting with # among the edges for comments", some("line")),
-                "; put such a name in quotes",
-            ),
+            Self::HashLines => {
+                format!("took {} starting with # among the edges for comments", some("line"))
+            }
             Self::UnlabelledNodes => {
-                (format!("gave the empty label to {} without one", some("node")), "")
+                format!("gave the empty label to {} without one", some("node"))
             }
-            Self::NoNodeLabels => ("the format has no node attributes to use as labels".into(), ""),
-            Self::Title => (format!("skipped {} above the table", some("line")), ""),
-            Self::PossibleHeader => (
-                "the first line was read as an edge, though it could be a header".into(),
-                "; if it is one, call the columns source and target",
-            ),
-            Self::ColumnNumbers => (
+            Self::NoNodeLabels => "the format has no node attributes to use as labels".into(),
+            Self::Title => format!("skipped {} above the table", some("line")),
+            Self::PossibleHeader => {
+                "the first line was read as an edge, though it could be a header".into()
+            }
+            Self::ColumnNumbers => {
                 "the first line, 0 and 1, was read as an edge, though pandas heads columns so"
-                    .into(),
-                "; if it is a header, save with header=False, and if not, --format edgelist says so",
-            ),
-            Self::CommentedSize => (
+                    .into()
+            }
+            Self::CommentedSize => {
                 "the Matrix Market size line was missing, so the entries were read as an edge list"
-                    .into(),
-                "",
-            ),
-            Self::DroppedMetabolites => (format!("dropped {}", some("listed metabolite")), ""),
-            Self::NothingToDrop => ("none of the metabolites to drop was found".into(), ""),
+                    .into()
+            }
+            Self::DroppedMetabolites => format!("dropped {}", some("listed metabolite")),
+            Self::NothingToDrop => "none of the metabolites to drop was found".into(),
+        })
+    }
+
+    /// Appends what the user can do about it.
+    fn advise(self, note: Message) -> Message {
+        match self {
+            Self::NegativeWeights => {
+                note.hint("; ", Hint::MinWeight(Some(0.0))).then(" drops them")
+            }
+            Self::Complete => note.hint("; choose a threshold with ", Hint::MinWeight(None)),
+            Self::HashLines => note.then("; put such a name in quotes"),
+            Self::PossibleHeader => note.then("; if it is one, call the columns source and target"),
+            Self::ColumnNumbers => note
+                .then("; if it is a header, save with header=False")
+                .hint(", and if not, ", Hint::Format(Format::EdgeList))
+                .then(" says so"),
+            _ => note,
         }
     }
 }
@@ -145,16 +158,21 @@ impl Notes {
     }
 
     /// One sentence for each kind of thing that happened.
-    pub fn lines(&self) -> Vec<String> {
-        let line = |note: Note| {
+    pub fn messages(&self) -> Vec<Message> {
+        let message = |note: Note| {
             let (networks, items) = self.tallies[note as usize];
-            let (what, advice) = (networks > 0).then(|| note.wording(items))?;
-            Some(match self.networks {
-                1 => format!("{what}{advice}"),
-                all => format!("{what} (in {networks} of {all} networks){advice}"),
-            })
+            let what = (networks > 0).then(|| note.wording(items))?;
+            Some(note.advise(match self.networks {
+                1 => what,
+                all => what.then(format!(" (in {networks} of {all} networks)")),
+            }))
         };
-        Note::ALL.into_iter().filter_map(line).collect()
+        Note::ALL.into_iter().filter_map(message).collect()
+    }
+
+    /// The [`messages`](Self::messages) in neutral words.
+    pub fn lines(&self) -> Vec<String> {
+        self.messages().iter().map(Message::to_string).collect()
     }
 }
 

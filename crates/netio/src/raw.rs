@@ -5,7 +5,8 @@ use netgraph::{Graph, NodeLabel};
 use crate::builder::Builder;
 use crate::error::Fault;
 use crate::names::NodeNames;
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
+use crate::options::ReadOptions;
 
 /// What the arcs of a [`RawNetwork`] stand for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -101,7 +102,7 @@ impl RawNetwork {
             true => labels,
             false => Vec::new(),
         });
-        let invalid = |fault: Fault| InvalidNetwork(fault.cause);
+        let invalid = |fault: Fault| InvalidNetwork(fault.cause.to_string());
         match (self.arcs, self.weights) {
             (arcs, Weights::Listed(weights)) => {
                 for (index, (u, v)) in arcs.into_pairs()?.into_iter().enumerate() {

@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Result<()> {
     );
     let network = netio::read_graph(&args.graph, &args.reading.options()?)?;
     let terminal = Terminal::default();
-    network.notes.lines().iter().for_each(|note| terminal.note(note));
+    network.notes.messages().iter().for_each(|note| terminal.advise(note));
     let start = args.init.map(|path| netio::read_start(path, &network)).transpose()?;
     let patterns = patterns(&network.graph, &evolution, start)?;
     let title = format!("{}, {}", network.name, args.rule);

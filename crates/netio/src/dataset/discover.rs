@@ -14,7 +14,9 @@ use super::{Dataset, Entry, FileKind, Source};
 use crate::database::Database;
 use crate::error::{Error, Result};
 use crate::format::{Format, split_file_name};
-use crate::network::{Network, ReadOptions, read_graphs};
+use crate::network::Network;
+use crate::options::ReadOptions;
+use crate::read::read_graphs;
 use crate::text::read_bytes;
 
 /// Whether `folder` has the layout of the method's authors: adjacency lists in `graphs/`, and lines
@@ -95,7 +97,7 @@ impl Dataset {
                 ));
             }
             if files.is_empty() {
-                self.notes.push(format!("the folder {} is empty", class.display()));
+                self.notes.push(format!("the folder {} is empty", class.display()).into());
             }
             found.extend(files.into_iter().map(|file| (file, Some(file_name(class)))));
         }

@@ -17,9 +17,12 @@ use crate::database::Database;
 use crate::error::{Error, Fault, Result, counted, some_of};
 use crate::format::Format;
 use crate::formats::tabular::Table;
+use crate::message::{Hint, Message};
 use crate::names::NodeNames;
-use crate::network::{Network, ReadOptions, read_one};
+use crate::network::Network;
 use crate::notes::Notes;
+use crate::options::ReadOptions;
+use crate::read::read_one;
 use crate::table::keyed::{self, Query};
 use crate::text::{loosely, parse_file};
 
@@ -51,7 +54,7 @@ pub struct Dataset {
     kinds: Vec<FileKind>,
     tu_datasets: Vec<TuDataset>,
     databases: Vec<Database>,
-    notes: Vec<String>,
+    notes: Vec<Message>,
     /// The table that the classes came from, and its names that match no network.
     label_table: Option<(PathBuf, Vec<String>)>,
 }
@@ -111,8 +114,9 @@ impl Dataset {
             dataset.entries[before..].iter_mut().for_each(|entry| entry.input = input);
         }
         if dataset.is_empty() {
-            let cause = ["there are no networks here".to_owned()].into_iter().chain(dataset.notes);
-            return Err(Error::invalid(path, cause.collect::<Vec<_>>().join("; ")));
+            let fault = Fault::new("there are no networks here");
+            let add = |fault: Fault, note| fault.then("; ").then(note);
+            return Err(dataset.notes.into_iter().fold(fault, add).in_file(path));
         }
         naming::make_unique(&mut dataset.entries, paths)?;
         if let Some(labels) = &options.labels {
@@ -153,10 +157,9 @@ impl Dataset {
         all_of(classes, |at| self.name(indices[at]), "class").map_err(|cause| {
             match &self.label_table {
                 Some((table, unknown)) => Error::invalid(table, cause + &unmatched(unknown)),
-                None => Error::invalid(
-                    &self.path,
-                    format!("{cause}; put each class in a subfolder, or give --labels FILE"),
-                ),
+                None => Fault::new(cause)
+                    .hint("; put each class in a subfolder, or give ", Hint::ClassTable)
+                    .in_file(&self.path),
             }
         })
     }
@@ -167,7 +170,7 @@ impl Dataset {
     }
 
     /// What opening skipped or found odd, a sentence each. Networks carry their own [`Notes`].
-    pub fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[Message] {
         &self.notes
     }
 
@@ -205,7 +208,8 @@ impl Dataset {
         }
         if !unknown.is_empty() {
             let (count, names) = (counted(unknown.len(), "label"), some_of(&unknown));
-            self.notes.push(format!("{} has {count} without a network: {names}", path.display()));
+            self.notes
+                .push(format!("{} has {count} without a network: {names}", path.display()).into());
         }
         self.label_table = Some((path.into(), unknown));
         Ok(())
@@ -230,7 +234,7 @@ impl Dataset {
     fn note_suspect_classes(&mut self) {
         let classes: BTreeSet<&str> =
             self.entries.iter().filter_map(|e| e.class.as_deref()).collect();
-        self.notes.extend(similar_classes(&classes));
+        self.notes.extend(similar_classes(&classes).into_iter().map(Message::from));
         let mut by_kind: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
         for entry in &self.entries {
             if let (Source::File { kind, .. }, Some(class)) = (&entry.source, &entry.class) {
@@ -241,11 +245,14 @@ impl Dataset {
         {
             let kinds: Vec<String> =
                 by_kind.keys().map(|extension| format!(".{extension}")).collect();
-            self.notes.push(format!(
-                "the classes are in different file formats ({}); a format that loses isolated \
+            self.notes.push(
+                format!(
+                    "the classes are in different file formats ({}); a format that loses isolated \
                  nodes can by itself tell them apart",
-                some_of(&kinds)
-            ));
+                    some_of(&kinds)
+                )
+                .into(),
+            );
         }
     }
 }
@@ -264,12 +271,10 @@ fn read_values(path: &Path, names: &NameIndex, value_headers: &[&str]) -> Result
     let find = &|name: &str| names.find(name);
     let query =
         Query { key_noun: "network", value_headers, key_first: false, count: names.len(), find };
-    let advise = |mut fault: Fault| {
-        if let Some(name) = names.shared_spelling() {
-            fault.cause +=
-                &format!("; several networks share the file name {name}, so give its folder too");
-        }
-        fault
+    let advise = |fault: Fault| match names.shared_spelling() {
+        Some(name) => fault
+            .then(format!("; several networks share the file name {name}, so give its folder too")),
+        None => fault,
     };
     parse_file(path, |text| keyed::read(text, &query).map_err(advise))
 }

@@ -126,7 +126,9 @@ impl Dataset {
                 |path: &Path| path.strip_prefix(root).unwrap_or(path).display().to_string();
             let names: Vec<String> = stray.iter().map(|(path, _)| relative(path)).collect();
             let count = counted(names.len(), "file");
-            self.notes.push(format!("skipped {count} not taken for networks: {}", some_of(&names)));
+            self.notes.push(
+                format!("skipped {count} not taken for networks: {}", some_of(&names)).into(),
+            );
         }
         self.add_files(kept);
     }

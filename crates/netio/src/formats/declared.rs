@@ -4,7 +4,8 @@ use crate::backlog::Backlog;
 use crate::builder::Builder;
 use crate::error::{Fault, Parsed, quoted};
 use crate::names::Interner;
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
+use crate::options::ReadOptions;
 
 pub(super) struct Declared<'a> {
     pub builder: Builder<'a>,

@@ -8,7 +8,8 @@ use super::declared::Declared;
 use crate::builder::weight;
 use crate::error::{Fault, Parsed, quoted};
 use crate::limits::{self, MAX_DEPTH};
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
+use crate::options::ReadOptions;
 
 struct Parser<'a> {
     text: &'a str,

@@ -4,7 +4,8 @@ use crate::builder::Builder;
 use crate::error::{Fault, Parsed};
 use crate::limits::{self, MAX_EDGES};
 use crate::names::NodeNames;
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
+use crate::options::ReadOptions;
 use crate::table::Lines;
 
 const BIAS: u8 = 63;

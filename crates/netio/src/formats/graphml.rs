@@ -4,7 +4,8 @@ use super::declared::Declared;
 use super::xml::{self, Element, Xml};
 use crate::builder::weight;
 use crate::error::{Fault, Parsed};
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
+use crate::options::ReadOptions;
 
 /// The keys that stand for one attribute. NetworkX writes a key for each type of value.
 #[derive(Default)]

@@ -12,7 +12,8 @@ use serde_json::value::RawValue;
 use super::declared::Declared;
 use crate::builder::weight;
 use crate::error::{Fault, Parsed};
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
+use crate::options::ReadOptions;
 use crate::text::whole_number;
 
 #[derive(Deserialize)]

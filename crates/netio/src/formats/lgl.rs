@@ -3,7 +3,8 @@
 use crate::builder::{Builder, weight};
 use crate::error::{Fault, Parsed};
 use crate::names::Interner;
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
+use crate::options::ReadOptions;
 use crate::table::Lines;
 
 pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {

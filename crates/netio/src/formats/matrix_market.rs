@@ -3,10 +3,13 @@
 use super::tabular::Table;
 use crate::builder::{Builder, weight};
 use crate::error::{Fault, Parsed, counted};
+use crate::format::Format;
 use crate::limits;
+use crate::message::Hint;
 use crate::names::NodeNames;
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
 use crate::notes::Note;
+use crate::options::ReadOptions;
 use crate::table::{Dialect, Lines, Row, Rows};
 use crate::text::{node_number, whole_number};
 
@@ -29,8 +32,10 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
             return Err(size_row.fault(format!("the matrix is {rows} by {columns}, not square")));
         }
         _ => {
-            let cause = "expected the size line; if this is an edge list, choose --format edgelist";
-            return Err(size_row.fault(cause));
+            let fault = size_row.fault("expected the size line");
+            return Err(
+                fault.hint("; if this is an edge list, choose ", Hint::Format(Format::EdgeList))
+            );
         }
     };
     limits::check_declared_nodes(nodes, text.len())

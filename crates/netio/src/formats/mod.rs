@@ -19,7 +19,8 @@ use self::tabular::Table;
 use crate::builder::EMPTY;
 use crate::error::{Fault, Parsed};
 use crate::format::Format;
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
+use crate::options::ReadOptions;
 
 /// Says how the like files of a dataset are read. It is asked only about a doubtful file.
 pub(crate) type Tiebreak<'a> = &'a dyn Fn() -> Option<Format>;

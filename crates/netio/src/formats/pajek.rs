@@ -4,7 +4,8 @@ use crate::builder::{Builder, weight};
 use crate::error::{Fault, Parsed, quoted};
 use crate::limits;
 use crate::names::{Interner, NodeNames};
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
+use crate::options::ReadOptions;
 use crate::table::{Dialect, Row, Rows};
 use crate::text::{node_number, number, whole_number};
 

@@ -7,8 +7,9 @@ use crate::builder::Builder;
 use crate::error::{Fault, Parsed, quoted};
 use crate::limits::{self, MAX_EDGES};
 use crate::names::Interner;
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
 use crate::notes::Note;
+use crate::options::ReadOptions;
 
 struct Species {
     id: String,

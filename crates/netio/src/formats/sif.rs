@@ -3,8 +3,11 @@
 use crate::backlog::Backlog;
 use crate::builder::Builder;
 use crate::error::{Parsed, quoted};
+use crate::format::Format;
+use crate::message::Hint;
 use crate::names::Interner;
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
+use crate::options::ReadOptions;
 use crate::table::{Dialect, Rows, Separator};
 use crate::text::is_one_of;
 
@@ -26,10 +29,9 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
             return Err(row.fault("the source is empty"));
         }
         if row.width() == 2 {
-            return Err(row.fault(format!(
-                "the interaction {} has no target; for an edge list, choose --format edgelist",
-                quoted(row.cell(1))
-            )));
+            return Err(row
+                .fault(format!("the interaction {} has no target", quoted(row.cell(1))))
+                .hint("; for an edge list, choose ", Hint::Format(Format::EdgeList)));
         }
         if row.width() == 1 || has_header && row.cell(2).is_empty() {
             backlog.flush(&mut names, &mut builder);

@@ -36,7 +36,7 @@ fn subfolders_are_classes_and_stray_files_are_named() {
         assert!(
             ["3 files", "README.txt", "n2.circles", "species.csv"]
                 .iter()
-                .all(|part| note.contains(part))
+                .all(|part| note.to_string().contains(part))
         );
     }
 }
@@ -76,7 +76,7 @@ fn the_authors_layout() {
     assert!(is_authors_layout(scratch.path("")) && !is_authors_layout(scratch.path("graphs")));
     let dataset = open(scratch.path("")).unwrap();
     assert_eq!(listing(&dataset), "a=0 b c=1");
-    assert!(dataset.notes()[0].ends_with("1 label without a network: graphs/gone.txt"));
+    assert!(dataset.notes()[0].to_string().ends_with("1 label without a network: graphs/gone.txt"));
 }
 
 #[test]
@@ -91,7 +91,9 @@ fn a_doubtful_file_is_read_as_its_neighbours_are() {
 #[test]
 fn classes_that_a_format_gives_away_are_pointed_out() {
     let scratch = Scratch::with(&[("x/a.edges", EDGE), ("y/b.adjlist", EDGE)]);
-    assert!(open(scratch.path("")).unwrap().notes()[0].contains("different file formats"));
+    assert!(
+        open(scratch.path("")).unwrap().notes()[0].to_string().contains("different file formats")
+    );
     scratch.write("y/c.edges", EDGE);
     assert!(open(scratch.path("")).unwrap().notes().is_empty());
 }
@@ -168,7 +170,7 @@ fn tables_about_the_networks_are_not_networks() {
     assert_eq!(dataset.len(), 1);
     assert_eq!(
         dataset.notes(),
-        ["skipped 2 files not taken for networks: answers.csv, strains.tsv"]
+        ["skipped 2 files not taken for networks: answers.csv, strains.tsv".into()]
     );
 }
 

@@ -26,21 +26,23 @@ fn labels_as_people_save_them() {
     ] {
         let dataset = labelled(table).unwrap();
         assert_eq!(dataset.classes().unwrap(), ["x y", "z", "z"], "{table}");
-        assert_eq!(dataset.notes(), [""; 0], "{table}");
+        assert_eq!(dataset.notes(), [], "{table}");
     }
 }
 
 #[test]
 fn nothing_is_dropped_silently() {
     let dataset = labelled("n4,z\n1,x\n2,z\n").unwrap();
-    assert!(dataset.notes()[0].ends_with("1 label without a network: n4"));
+    assert!(dataset.notes()[0].to_string().ends_with("1 label without a network: n4"));
     assert_error(dataset.classes(), "no class is given for 1 network: n3; no network is called n4");
     assert_error(labelled("1,x\n2,NA\nn3,\n").unwrap().classes(), "2 networks: 2, n3");
     assert_error(labelled("1,x\n2,z\n1,z\n"), "line 3: \"1\" has \"z\" here but \"x\" on line 1");
     assert_error(labelled("id,genus,host\n1,a,b\n2,c,d\n"), "any of \"genus\", \"host\"");
     assert_error(labelled("p,x\nq,z\n"), "no row has both the name of a network and its class");
     assert!(
-        labelled("1,Yeast\n2,yeast\nn3,z\n").unwrap().notes()[0].contains("differ only in case")
+        labelled("1,Yeast\n2,yeast\nn3,z\n").unwrap().notes()[0]
+            .to_string()
+            .contains("differ only in case")
     );
 }
 

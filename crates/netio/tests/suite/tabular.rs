@@ -103,9 +103,9 @@ fn matrices() {
 #[test]
 fn doubt_and_damage_are_refused() {
     assert_refuses(&[
-        ("g.txt", "1 2 3\n2 3 4\n3 4 1\n4 1 2\n", "--format adjlist or --format edgelist"),
-        ("g.txt", "1 2 5\n1 3 4\n2 3 7\n", "--format matrix or --format edgelist"),
-        ("g.txt", "a pp b\nb pp c\na pp c\n", "--format edgelist or --format sif"),
+        ("g.txt", "1 2 3\n2 3 4\n3 4 1\n4 1 2\n", "the format adjlist or the format edgelist"),
+        ("g.txt", "1 2 5\n1 3 4\n2 3 7\n", "the format matrix or the format edgelist"),
+        ("g.txt", "a pp b\nb pp c\na pp c\n", "the format edgelist or the format sif"),
         ("g.csv", "0,10,11\n1,10,12\n2,10,13\n3,11,14\n", "row numbers"),
         ("g.edges", "1 2\n1 3\n2 3 4\n", "line 3: 3 fields, but other lines have 2"),
         ("g.txt", "a b 0.5\na c 0.5\nb c", "line 3: 2 fields"),
@@ -156,7 +156,7 @@ fn weights_below_the_threshold_are_no_edges_but_keep_their_nodes() {
         assert_eq!(sketch(&read_with("g.txt", text, &options).unwrap()), "a-b c d", "{text}");
     }
     let unweighted = read_with("g.txt", "a b\n", &options).unwrap();
-    assert_eq!(unweighted.notes.lines(), ["--min-weight found no weights"]);
+    assert_eq!(unweighted.notes.lines(), ["the minimum weight found no weights"]);
 }
 
 #[test]

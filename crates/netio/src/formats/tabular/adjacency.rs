@@ -4,9 +4,11 @@ use super::{Shape, Table, margin};
 use crate::builder::Builder;
 use crate::error::{Fault, Parsed, quoted};
 use crate::format::Format;
+use crate::message::Hint;
 use crate::names::Interner;
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
 use crate::notes::Note;
+use crate::options::ReadOptions;
 use crate::table::{Row, Separator};
 use crate::text::{is_one_of, number, whole_number};
 
@@ -36,10 +38,10 @@ impl Lists {
             && let Some(node) = self.node_cut_off()
         {
             return Err(Fault::new(format!(
-                "the file looks truncated: edges are listed from both ends, but {} has no line; \
-                 if that is meant, choose --format adjlist",
+                "the file looks truncated: edges are listed from both ends, but {} has no line",
                 quoted(self.names.name(node))
-            )));
+            ))
+            .hint("; if that is meant, choose ", Hint::Format(Format::AdjacencyList)));
         }
         let mut builder = Builder::new(options);
         builder.mirrored = true;
@@ -96,7 +98,7 @@ impl Lists {
             [width] if width > 3 && self.ends.len() == 1 => either,
             [_] => Shape::LikelyEdgeList,
             _ if closed => Shape::AdjacencyList(self),
-            _ if self.is_prose() => return Err(Fault::new(PROSE)),
+            _ if self.is_prose() => return Err(prose()),
             [_, _] | [1, _, _] if widths.last() == Some(&3) => either,
             _ => Shape::AdjacencyList(self),
         })
@@ -116,8 +118,11 @@ fn is_symmetric(mut arcs: Vec<(u32, u32)>) -> bool {
         && arcs.iter().all(|&(u, v)| arcs.binary_search(&(v, u)).is_ok())
 }
 
-const PROSE: &str = "this does not look like a network; if each line is a node and its \
-                     neighbours, choose --format adjlist, or else --format edgelist";
+fn prose() -> Fault {
+    Fault::new("this does not look like a network; if each line is a node and its neighbours")
+        .hint(", choose ", Hint::Format(Format::AdjacencyList))
+        .hint(", or else ", Hint::Format(Format::EdgeList))
+}
 
 impl Table<'_> {
     pub fn read_adjacency_list(&self, options: &ReadOptions) -> Parsed<Network> {

@@ -6,7 +6,8 @@ use super::{ambiguous, header, margin};
 use crate::builder::weight;
 use crate::error::{Fault, Parsed};
 use crate::format::Format;
-use crate::network::ReadOptions;
+use crate::message::Hint;
+use crate::options::ReadOptions;
 use crate::table::Row;
 use crate::text::{number, number_or_truth, whole_number};
 
@@ -66,8 +67,9 @@ impl Columns {
             } else if !trusted && all(source + 1, &is_whole) && all(source + 2, &is_whole) {
                 return Err(Fault::new(
                     "the first column could be row numbers or the edges' sources; add a header \
-                     that names source and target, or choose sources with --format edgelist",
-                ));
+                     that names source and target",
+                )
+                .hint(", or choose sources with ", Hint::Format(Format::EdgeList)));
             }
         }
         if edges

@@ -13,9 +13,12 @@ use crate::atomic::AtomicFile;
 use crate::backlog::Backlog;
 use crate::builder::Builder;
 use crate::error::{Error, Fault, Parsed, Result, counted};
+use crate::format::Format;
+use crate::message::Hint;
 use crate::names::Interner;
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
 use crate::notes::Note;
+use crate::options::ReadOptions;
 use crate::table::{Row, Separator};
 use crate::text::number;
 
@@ -89,9 +92,9 @@ impl Table<'_> {
             && edges < promised
         {
             return Err(Fault::new(format!(
-                "the comment above promises {promised} edges, {edges} found; if that is meant, \
-                 choose --format edgelist"
-            )));
+                "the comment above promises {promised} edges, {edges} found"
+            ))
+            .hint("; if that is meant, choose ", Hint::Format(Format::EdgeList)));
         }
         builder.notes.add(Note::HashLines, rows.doubtful_comments);
         builder.notes.add(Note::SimilarNames, names.near_repeats());
@@ -150,11 +153,11 @@ fn first_edge_stands_out(found: &Builder, names: &Interner) -> bool {
 
 fn odd_width(row: &Row, expected: usize, has_header: bool) -> Fault {
     let found = counted(row.width(), "field");
-    row.fault(match has_header {
-        true => format!("{found}, but the header has {expected}"),
-        false => format!(
-            "{found}, but other lines have {expected}; if that is meant, choose --format adjlist \
-             (a node and its neighbours) or --format edgelist (an edge and extra columns)"
-        ),
-    })
+    if has_header {
+        return row.fault(format!("{found}, but the header has {expected}"));
+    }
+    row.fault(format!("{found}, but other lines have {expected}"))
+        .hint("; if that is meant, choose ", Hint::Format(Format::AdjacencyList))
+        .hint(" (a node and its neighbours) or ", Hint::Format(Format::EdgeList))
+        .then(" (an edge and extra columns)")
 }

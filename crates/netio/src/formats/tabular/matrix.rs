@@ -6,9 +6,11 @@ use super::{Shape, Table, header, is_sequence, margin};
 use crate::builder::Builder;
 use crate::error::{Fault, Parsed, counted, quoted};
 use crate::format::Format;
+use crate::message::Hint;
 use crate::names::{Interner, NodeNames};
-use crate::network::{Network, ReadOptions};
+use crate::network::Network;
 use crate::notes::Note;
+use crate::options::ReadOptions;
 use crate::table::{Lines, Row};
 use crate::text::{number_or_truth, simplified, whole_number};
 
@@ -208,7 +210,7 @@ impl Table<'_> {
             }
             count += 1;
             if count > size {
-                return Err(row.fault(not_square(format!("more than {size}"), size)));
+                return Err(not_square(format!("more than {size}"), size).on_line(row.line));
             }
             for (column, cell) in row.texts().skip(left).take(size).enumerate() {
                 match number_or_truth(cell) {
@@ -222,17 +224,15 @@ impl Table<'_> {
             }
         }
         if count < size {
-            return Err(Fault::new(not_square(count, size)));
+            return Err(not_square(count, size));
         }
         builder.finish(node_names(&layout, row_names)?)
     }
 }
 
-fn not_square(rows: impl std::fmt::Display, columns: usize) -> String {
-    format!(
-        "the matrix has {columns} columns but {rows} rows; if this is an edge list, choose \
-         --format edgelist"
-    )
+fn not_square(rows: impl std::fmt::Display, columns: usize) -> Fault {
+    Fault::new(format!("the matrix has {columns} columns but {rows} rows"))
+        .hint("; if this is an edge list, choose ", Hint::Format(Format::EdgeList))
 }
 
 /// Names the nodes, and makes sure that rows and columns stand for the same ones.

@@ -14,7 +14,9 @@ use super::Tiebreak;
 use crate::builder::EMPTY;
 use crate::error::{Fault, Parsed};
 use crate::format::Format;
-use crate::network::{Network, ReadOptions};
+use crate::message::Hint;
+use crate::network::Network;
+use crate::options::ReadOptions;
 use crate::table::{Dialect, Row, Rows, Separator};
 use crate::text::whole_number;
 
@@ -127,11 +129,9 @@ fn ambiguous(one: Format, other: Format) -> Fault {
         Format::Sif => "source, interaction and target (SIF)",
         _ => "an edge list with extra columns",
     };
-    Fault::new(format!(
-        "this could be {} or {}; choose with --format {one} or --format {other}",
-        noun(one),
-        noun(other)
-    ))
+    Fault::new(format!("this could be {} or {}", noun(one), noun(other)))
+        .hint("; choose ", Hint::Format(one))
+        .hint(" or ", Hint::Format(other))
 }
 
 /// Whether `cells` count up from 0 or from 1.

@@ -1,0 +1,12 @@
+//! The libraries' hints, as Python's keyword arguments.
+
+use netio::Hint;
+
+pub fn word(hint: &Hint) -> String {
+    match hint {
+        Hint::Format(format) => format!("format=\"{format}\""),
+        Hint::MinWeight(None) => "min_weight".into(),
+        Hint::MinWeight(Some(weight)) => format!("min_weight={weight}"),
+        Hint::ClassTable => "labels=FILE".into(),
+    }
+}
