@@ -2,12 +2,10 @@
 
 mod args;
 mod commands;
-mod corpus;
 mod fetch;
 mod hints;
 mod output;
 mod pictures;
-mod reading;
 mod terminal;
 
 use std::ffi::OsString;
@@ -18,10 +16,8 @@ use clap::{Parser, Subcommand};
 
 pub use commands::note_inexact;
 use commands::{evaluate, features, generate, info, predict, search, show, train};
-pub use corpus::{Corpus, for_each_network};
 pub use output::{accuracy, percent, print};
 pub use pictures::patterns;
-pub use reading::{read_like, reading_of};
 pub use terminal::Terminal;
 
 const EXAMPLES: &str = "\

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use anyhow::Context;
-use llna::{Host, Networks, Reading};
-use llna_cli::{Corpus, read_like, reading_of};
+use llna::files::{Corpus, read_like, remembered};
+use llna::{Host, Networks};
 use netio::{NodeNames, Notes, RawNetwork, ReadOptions};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyType};
@@ -14,9 +14,9 @@ use rayon::prelude::*;
 use crate::adjacency::{from_arcs, from_sparse};
 use crate::error::{about, element, guarded};
 use crate::graph::{Graph, Named};
+use crate::keywords::Keywords;
 use crate::networkx::from_networkx;
 use crate::paths::Paths;
-use crate::settings::ReadSettings;
 use crate::work;
 
 /// Copies of this many arcs are simplified at a time, so that they are not all in memory.
@@ -36,7 +36,7 @@ pub struct Members {
     corpus: Option<Corpus>,
     /// The position that messages give the first.
     first: usize,
-    pub reading: Reading,
+    pub reading: ReadOptions,
 }
 
 enum Member {
@@ -53,18 +53,18 @@ impl Collection {
     #[new]
     fn new(
         items: &Bound<'_, PyList>,
-        given: ReadSettings,
-        training: Option<ReadSettings>,
+        given: Keywords<ReadOptions>,
+        training: Option<Keywords<ReadOptions>>,
         first: usize,
         threads: usize,
     ) -> PyResult<Self> {
         let graphs = items.iter().filter_map(|item| item.cast_into::<Graph>().ok());
         let mut readings: Vec<_> = graphs.filter_map(|g| g.get().0.reading.clone()).collect();
         if let Some(training) = training {
-            readings.insert(0, Arc::new(reading_of(training.options()?)));
+            readings.insert(0, Arc::new(training.0));
         }
-        let options = read_like(&readings.first().cloned().unwrap_or_default(), given.options()?);
-        let reading = reading_of(options.clone());
+        let options = read_like(&readings.first().cloned().unwrap_or_default(), &given.0, &());
+        let reading = remembered(&options);
         let (list, paths, dropped) = guarded(|| convert(items, &options, first, threads))?;
         work::run(items.py(), threads, move |host| {
             if readings.iter().any(|other| **other != reading) {

@@ -13,6 +13,14 @@ pub fn element(position: usize) -> String {
     format!("X[{position}]")
 }
 
+/// The failure to read or write a file that `error` is, if it is one.
+pub fn file_error(error: &anyhow::Error) -> Option<&netio::Error> {
+    match error.downcast_ref() {
+        Some(llna::Error::File(error)) => Some(error),
+        _ => error.downcast_ref(),
+    }
+}
+
 /// An `OSError` if the system refused, a `RuntimeError` if the GPU did, and else a `ValueError`.
 pub fn exception(error: impl Into<anyhow::Error>) -> PyErr {
     let error = match error.into().downcast::<PyErr>() {
@@ -20,7 +28,7 @@ pub fn exception(error: impl Into<anyhow::Error>) -> PyErr {
         Err(error) => error,
     };
     let message = llna::message_of(error.as_ref()).worded(hints::word);
-    if let Some(netio::Error::Io { error, .. }) = error.downcast_ref() {
+    if let Some(netio::Error::Io { error, .. }) = file_error(&error) {
         io::Error::new(error.kind(), message).into()
     } else if let Some(llna::Error::Gpu(_)) = error.downcast_ref() {
         PyRuntimeError::new_err(message)

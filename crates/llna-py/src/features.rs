@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use llna::{Classes, Describer, Descriptor, Networks, Reading};
+use llna::{Classes, Describer, Descriptor, Networks};
+use netio::ReadOptions;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -10,21 +11,22 @@ use pyo3::types::PyDict;
 use crate::arrays::{Matrix, to_numpy};
 use crate::collection::Collection;
 use crate::error::exception;
-use crate::pickle::{self, Reduced};
-use crate::settings::{MethodSettings, ReadSettings, parameters};
+use crate::keywords::Keywords;
+use crate::pickle::{self, FirstOptions, NamedOptions, Reduced, State};
+use crate::settings::{MethodSettings, parameters};
 use crate::work;
 
 /// A method with all its settings, and how its training networks were read.
 #[pyclass(frozen, module = "llna._native")]
 pub struct Features {
     descriptor: Descriptor,
-    reading: Reading,
+    reading: ReadOptions,
     describer: Arc<Describer>,
     width: usize,
 }
 
 impl Features {
-    fn new(descriptor: Descriptor, reading: Reading) -> Result<Self, llna::Error> {
+    fn new(descriptor: Descriptor, reading: ReadOptions) -> Result<Self, llna::Error> {
         let describer = Arc::new(Describer::new(std::slice::from_ref(&descriptor))?);
         Ok(Self { width: descriptor.column_names().len(), descriptor, reading, describer })
     }
@@ -76,17 +78,22 @@ impl Features {
         parameters(py, &self.descriptor)
     }
 
-    fn reading(&self) -> ReadSettings {
-        (&self.reading).into()
+    fn reading(&self) -> Keywords<ReadOptions> {
+        Keywords(self.reading.clone())
     }
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
-        pickle::reduce(slf, &pickle::encode(&(&slf.get().descriptor, &slf.get().reading))?)
+        let state = (&slf.get().descriptor, NamedOptions::new(&slf.get().reading));
+        pickle::reduce(slf, &pickle::encode(&state)?)
     }
 
     #[staticmethod]
     fn _restore(state: &[u8]) -> PyResult<Self> {
-        let (descriptor, reading) = pickle::decode(state)?;
+        let (descriptor, reading) =
+            match pickle::decode::<(_, FirstOptions), (_, NamedOptions)>(state)? {
+                State::First((descriptor, reading)) => (descriptor, reading.into()),
+                State::Current((descriptor, reading)) => (descriptor, reading.options()?),
+            };
         Self::new(descriptor, reading).map_err(exception)
     }
 }

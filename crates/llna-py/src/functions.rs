@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{bail, ensure};
+use llna::files::{for_each_network, remembered};
 use llna::{Evolution, Host, Networks};
-use llna_cli::{for_each_network, reading_of};
 use llna_core::{Automaton, Pattern, Starts};
 use netgen::Generator;
-use netio::{Dataset, DatasetOptions, NodeNames};
+use netio::{Dataset, DatasetOptions, NodeNames, ReadOptions};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
@@ -18,7 +18,8 @@ use crate::arrays::{Matrix, to_numpy};
 use crate::collection::Collection;
 use crate::error::{exception, guarded};
 use crate::graph::{Graph, Named};
-use crate::settings::{MethodSettings, ReadSettings};
+use crate::keywords::Keywords;
+use crate::settings::MethodSettings;
 use crate::work;
 
 type Notes = Vec<String>;
@@ -39,12 +40,16 @@ pub fn read_list(path: PathBuf) -> PyResult<Vec<String>> {
 }
 
 #[pyfunction]
-pub fn read_graph(py: Python<'_>, path: PathBuf, read: ReadSettings) -> PyResult<(Graph, Notes)> {
-    let options = read.options()?;
+pub fn read_graph(
+    py: Python<'_>,
+    path: PathBuf,
+    read: Keywords<ReadOptions>,
+) -> PyResult<(Graph, Notes)> {
+    let options = read.0;
     work::run(py, 1, move |host| {
         let network = netio::read_graph(path, &options)?;
         network.notes.messages().iter().for_each(|note| host.advise(note));
-        Ok((Graph::read(network, &Arc::new(reading_of(options))), host.notes()))
+        Ok((Graph::read(network, &Arc::new(remembered(&options))), host.notes()))
     })
 }
 
@@ -54,11 +59,11 @@ pub fn load_dataset(
     py: Python<'_>,
     paths: Vec<PathBuf>,
     labels: Option<PathBuf>,
-    skip_bad: bool,
-    read: ReadSettings,
+    options: Keywords<DatasetOptions>,
+    read: Keywords<ReadOptions>,
     threads: usize,
 ) -> PyResult<(Vec<Graph>, Option<Vec<String>>, Notes)> {
-    let options = DatasetOptions { read: read.options()?, labels };
+    let options = DatasetOptions { read: read.0, labels, ..options.0 };
     work::run(py, threads, move |host| {
         if let Some(table) = paths.iter().find(|path| netio::is_features_table(path)) {
             bail!("{} holds features, not networks; read it as a table", table.display());
@@ -66,14 +71,14 @@ pub fn load_dataset(
         let dataset = Dataset::open(&paths, &options)?;
         let has_classes =
             options.labels.is_some() || (0..dataset.len()).any(|at| dataset.class(at).is_some());
-        let reading = Arc::new(reading_of(options.read));
+        let reading = Arc::new(remembered(&options.read));
         let (mut graphs, mut kept) = (Vec::new(), Vec::new());
         let keep = |index: usize, graph| {
             graphs.push(graph);
             kept.push(index);
-            Ok(())
+            anyhow::Ok(())
         };
-        for_each_network(&dataset, skip_bad, host, |one| Ok(Graph::read(one, &reading)), keep)?;
+        for_each_network(&dataset, host, |one| Ok(Graph::read(one, &reading)), keep)?;
         let classes = has_classes.then(|| dataset.classes_of(&kept)).transpose()?;
         Ok((graphs, classes, host.notes()))
     })

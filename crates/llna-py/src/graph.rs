@@ -3,9 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use llna::Reading;
 use netgraph::NodeLabel;
-use netio::{Network, NodeNames};
+use netio::{Network, NodeNames, ReadOptions};
 use numpy::PyArray1;
 use numpy::prelude::*;
 use pyo3::prelude::*;
@@ -13,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::arrays::Matrix;
 use crate::error::exception;
-use crate::pickle::{self, Reduced};
+use crate::pickle::{self, FirstOptions, NamedOptions, Reduced};
 
 /// An immutable, simple, undirected network on the nodes ``0 .. num_nodes - 1``.
 ///
@@ -27,7 +26,7 @@ pub struct Named {
     pub graph: llna::Graph,
     pub node_names: NodeNames,
     /// How it was read, which a model that is trained on it keeps. `None` if it was generated.
-    pub reading: Option<Arc<Reading>>,
+    pub reading: Option<Arc<ReadOptions>>,
 }
 
 impl From<Named> for Graph {
@@ -37,7 +36,7 @@ impl From<Named> for Graph {
 }
 
 impl Graph {
-    pub fn read(network: Network, reading: &Arc<Reading>) -> Self {
+    pub fn read(network: Network, reading: &Arc<ReadOptions>) -> Self {
         let Network { name, graph, node_names, .. } = network;
         Named { name, graph, node_names, reading: Some(Arc::clone(reading)) }.into()
     }
@@ -48,14 +47,14 @@ impl Graph {
 }
 
 #[derive(Serialize, Deserialize)]
-struct State {
+struct State<O> {
     name: String,
     nodes: usize,
     edges: Vec<(u32, u32)>,
     labels: Option<Vec<u64>>,
     /// `None` where each node's name is its number.
     node_names: Option<Vec<String>>,
-    reading: Option<Reading>,
+    reading: Option<O>,
 }
 
 #[pymethods]
@@ -133,14 +132,24 @@ impl Graph {
             edges: graph.edges().collect(),
             labels: this.label_codes(),
             node_names: (!numbered).then(|| this.node_names()),
-            reading: reading.as_deref().cloned(),
+            reading: reading.as_deref().map(NamedOptions::new),
         };
         pickle::reduce(slf, &pickle::encode(&state)?)
     }
 
     #[staticmethod]
     fn _restore(state: &[u8]) -> PyResult<Self> {
-        let State { name, nodes, edges, labels, node_names, reading } = pickle::decode(state)?;
+        match pickle::decode::<State<FirstOptions>, State<NamedOptions>>(state)? {
+            pickle::State::First(state) => state.restore(|options| Ok(options.into())),
+            pickle::State::Current(state) => state.restore(|options| options.options()),
+        }
+    }
+}
+
+impl<O> State<O> {
+    fn restore(self, options: impl FnOnce(O) -> PyResult<ReadOptions>) -> PyResult<Graph> {
+        let State { name, nodes, edges, labels, node_names, reading } = self;
+        let reading = reading.map(options).transpose()?;
         let mut graph = llna::Graph::from_edges(nodes, edges.iter().copied()).map_err(exception)?;
         if let Some(codes) = labels {
             let labels = codes.into_iter().map(NodeLabel).collect();

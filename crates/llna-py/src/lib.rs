@@ -9,6 +9,7 @@ mod features;
 mod functions;
 mod graph;
 mod hints;
+mod keywords;
 mod model;
 mod networkx;
 mod paths;

@@ -12,8 +12,9 @@ use pyo3::types::PyDict;
 use crate::arrays::{Matrix, to_numpy};
 use crate::collection::Collection;
 use crate::error::exception;
+use crate::keywords::Keywords;
 use crate::pickle::{self, Reduced};
-use crate::settings::{MethodSettings, ReadSettings, parameters};
+use crate::settings::{MethodSettings, parameters};
 use crate::work;
 
 /// The class, its score, novelty, and each near training network's row, class and distance.
@@ -38,7 +39,7 @@ impl Model {
         work::run(py, threads, move |host| {
             let model = llna::Model::train(&*networks, &Classes::new(&classes)?, &options, host)
                 .map_err(|error| networks.blame(error))?
-                .with_reading(networks.reading.clone());
+                .with_reading((&networks.reading).into());
             let svm = model.classifier();
             llna_cli::note_inexact(host, svm.approximation(), svm.stop());
             Ok((Self(Arc::new(model)), host.notes()))
@@ -91,8 +92,8 @@ impl Model {
         parameters(py, self.0.descriptor())
     }
 
-    fn reading(&self) -> ReadSettings {
-        self.0.reading().into()
+    fn reading(&self) -> Keywords<netio::ReadOptions> {
+        Keywords(self.0.reading().into())
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use llna::Host;
-use llna_cli::Corpus;
+use llna::files::Corpus;
 use netio::{Dataset, DatasetOptions, ReadOptions};
 
-use crate::error::element;
+use crate::error::{element, file_error};
 
 /// Different files, each with the position where it first came.
 #[derive(Default)]
@@ -33,13 +33,13 @@ impl Paths {
         if self.paths.is_empty() {
             return Ok(None);
         }
-        let options = DatasetOptions { read, labels: None };
+        let options = DatasetOptions { read, ..DatasetOptions::default() };
         let dataset = Dataset::open(&self.paths, &options).map_err(|e| self.blame(e.into()))?;
         let is_plain = dataset.files().eq(self.paths.iter().map(PathBuf::as_path));
         if dataset.len() != self.paths.len() || !is_plain {
             self.refuse_datasets(&options)?;
         }
-        Corpus::read(dataset, false, host).map(Some).map_err(|error| self.blame(error))
+        Corpus::read(dataset, host).map(Some).map_err(|error| self.blame(error.into()))
     }
 
     fn refuse_datasets(&self, options: &DatasetOptions) -> Result<()> {
@@ -55,7 +55,7 @@ impl Paths {
     }
 
     fn blame(&self, error: anyhow::Error) -> anyhow::Error {
-        let index = match error.downcast_ref() {
+        let index = match file_error(&error) {
             Some(netio::Error::Io { path, .. } | netio::Error::Invalid { path, .. }) => {
                 path.ancestors().find_map(|path| self.indices.get(path))
             }

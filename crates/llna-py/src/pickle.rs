@@ -1,15 +1,16 @@
 //! The state that pickles hold.
 
 use bincode::config::standard;
+use netio::ReadOptions;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::error::exception;
 
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 /// What `__reduce__` returns: a function, and its argument.
 pub type Reduced<'py> = (Bound<'py, PyAny>, (Bound<'py, PyBytes>,));
@@ -23,9 +24,55 @@ pub fn encode(state: &impl Serialize) -> PyResult<Vec<u8>> {
     bincode::serde::encode_to_vec((VERSION, state), standard()).map_err(exception)
 }
 
-pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> PyResult<T> {
-    let Some((&VERSION, state)) = bytes.split_first() else {
-        return Err(PyValueError::new_err("this pickle takes a newer llna"));
-    };
-    Ok(bincode::serde::decode_from_slice(state, standard()).map_err(exception)?.0)
+/// The state in `bytes`, as the release that pickled it had it.
+pub enum State<First, Current> {
+    /// As 0.1.0 wrote it.
+    First(First),
+    Current(Current),
+}
+
+pub fn decode<F: DeserializeOwned, C: DeserializeOwned>(bytes: &[u8]) -> PyResult<State<F, C>> {
+    fn read<T: DeserializeOwned>(state: &[u8]) -> PyResult<T> {
+        Ok(bincode::serde::decode_from_slice(state, standard()).map_err(exception)?.0)
+    }
+    match bytes.split_first() {
+        Some((1, state)) => read(state).map(State::First),
+        Some((&VERSION, state)) => read(state).map(State::Current),
+        _ => Err(PyValueError::new_err("this pickle takes a newer llna")),
+    }
+}
+
+/// Reading options as JSON, so that later releases can add some.
+#[derive(Serialize, Deserialize)]
+pub struct NamedOptions(String);
+
+impl NamedOptions {
+    pub fn new(options: &ReadOptions) -> Self {
+        Self(serde_json::json!(options).to_string())
+    }
+
+    pub fn options(&self) -> PyResult<ReadOptions> {
+        serde_json::from_str(&self.0).map_err(exception)
+    }
+}
+
+/// The reading options in a pickle of 0.1.0. This struct never changes.
+#[derive(Deserialize)]
+pub struct FirstOptions {
+    min_weight: Option<f64>,
+    node_label_attribute: Option<String>,
+    merge_compartments: bool,
+    drop_metabolites: Vec<String>,
+}
+
+impl From<FirstOptions> for ReadOptions {
+    fn from(first: FirstOptions) -> Self {
+        Self {
+            min_weight: first.min_weight,
+            node_label_attribute: first.node_label_attribute,
+            merge_compartments: first.merge_compartments,
+            drop_metabolites: first.drop_metabolites,
+            ..Self::default()
+        }
+    }
 }

@@ -1,46 +1,11 @@
 //! The dictionaries of `llna._settings`, which has checked their types.
 
 use llna::search::{Candidates, SearchOptions};
-use llna::{Descriptor, Measure, Options, Reading};
-use netio::ReadOptions;
+use llna::{Descriptor, Measure, Options};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::error::exception;
-
-#[derive(FromPyObject, IntoPyObject)]
-#[pyo3(from_item_all)]
-pub struct ReadSettings {
-    format: Option<String>,
-    min_weight: Option<f64>,
-    node_labels: Option<String>,
-    merge_compartments: bool,
-    drop_metabolites: Vec<String>,
-}
-
-impl ReadSettings {
-    pub fn options(self) -> PyResult<ReadOptions> {
-        Ok(ReadOptions {
-            format: self.format.map(|name| name.parse()).transpose().map_err(exception)?,
-            min_weight: self.min_weight,
-            node_label_attribute: self.node_labels,
-            merge_compartments: self.merge_compartments,
-            drop_metabolites: self.drop_metabolites,
-        })
-    }
-}
-
-impl From<&Reading> for ReadSettings {
-    fn from(reading: &Reading) -> Self {
-        Self {
-            format: None,
-            min_weight: reading.min_weight,
-            node_labels: reading.node_label_attribute.clone(),
-            merge_compartments: reading.merge_compartments,
-            drop_metabolites: reading.drop_metabolites.clone(),
-        }
-    }
-}
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]

@@ -23,6 +23,9 @@ pub enum Error {
     /// [`Networks::graph`](crate::Networks::graph) failed.
     #[error(transparent)]
     Source(Box<dyn std::error::Error + Send + Sync>),
+    /// A file could not be read.
+    #[error(transparent)]
+    File(#[from] netio::Error),
     /// Stored bytes are damaged, of another kind or from a later release.
     #[error("{0}")]
     Stored(String),

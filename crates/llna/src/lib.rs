@@ -6,6 +6,8 @@ mod descriptor;
 mod envelope;
 mod error;
 mod evaluate;
+#[cfg(feature = "files")]
+pub mod files;
 mod host;
 mod message;
 mod model;

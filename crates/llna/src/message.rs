@@ -10,6 +10,7 @@ use crate::error::Error;
 pub fn message_of(error: &(dyn StdError + 'static)) -> Message {
     let own = match error.downcast_ref() {
         Some(Error::Source(inner)) => return message_of(&**inner),
+        Some(Error::File(inner)) => return inner.message(),
         Some(Error::Network { name, cause }) => {
             return Message::from(format!("{name}: ")).then(message_of(&**cause));
         }

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
+use llna::files::Corpus;
 use llna::{Describer, Folds, Method, Networks, Options, RuleChoice};
-use llna_cli::Corpus;
 use llna_eval::Learner;
 use llna_features::Structural;
 use netio::{Dataset, FeatureWriter};
@@ -62,7 +62,7 @@ impl Peers<'_> {
     }
 
     fn classifier(&mut self, name: &str, dataset: Dataset, rule: llna::Rule) -> Result<()> {
-        let corpus = Corpus::read(dataset, false, &())?;
+        let corpus = Corpus::read(dataset, &())?;
         let classes = corpus.classes()?;
         let descriptors = Options { rule: Some(RuleChoice::Fixed(rule)), ..Options::default() }
             .descriptors(false)?;
@@ -124,7 +124,7 @@ impl Peers<'_> {
 
     /// Here the time that counts as ours is the Python package's.
     fn package(&mut self, path: &Path) -> Result<()> {
-        let corpus = Corpus::read(Dataset::open(&[path.into()], &Default::default())?, false, &())?;
+        let corpus = llna::files::open(path, &Default::default(), &())?;
         for method in [Method::Bank, Method::Dtep] {
             let rust = seconds(|| Ok(describer(method)?.matrices(&corpus, &())?))?;
             let python = self.time("package", &[&path, &method.name(), &"scipy"])?;

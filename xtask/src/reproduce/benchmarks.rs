@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use llna::{Method, Networks, Options, Protocol};
-use llna_cli::{Corpus, percent};
+use llna_cli::percent;
 use ndarray::aview1;
-use netio::Dataset;
 
 use super::Lab;
 use super::results::{Section, csv};
@@ -111,7 +110,7 @@ fn cells(name: &str, figures: &Figures, absent: &str, published: f64) -> Vec<Str
 }
 
 fn measure(lab: &Lab<'_>, path: PathBuf, protocol: &Protocol) -> Result<Figures> {
-    let corpus = Corpus::read(Dataset::open(&[path], &Default::default())?, false, &lab.terminal)?;
+    let corpus = llna::files::open(path, &Default::default(), &lab.terminal)?;
     let classes = corpus.classes()?;
     let mut accuracies: [Vec<f64>; 4] = Default::default();
     for seed in (0..SEEDS).map(|offset| lab.args.seed.wrapping_add(offset)) {

@@ -11,8 +11,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use llna::files::Corpus;
 use llna::{Classes, Evaluation, Evolution, Folds, Host, Options, RuleChoice};
-use llna_cli::{Corpus, Terminal};
+use llna_cli::Terminal;
 use llna_eval::{Learner, Rows, Stop};
 
 use crate::recipe::Recipe;
@@ -126,7 +127,7 @@ impl Lab<'_> {
     fn prepare(&self, recipe: &Recipe, repeats: usize) -> Result<Prepared> {
         let seed = self.args.seed;
         let corpus = self.timed(&recipe.name, "generating and reading", || {
-            Corpus::read(recipe.open(&self.terminal)?, false, &self.terminal)
+            Ok(Corpus::read(recipe.open(&self.terminal)?, &self.terminal)?)
         })?;
         let classes = corpus.classes().with_context(|| recipe.name.clone())?;
         let folds = Folds::stratified(classes.indices(), 10, repeats, seed)?;

@@ -61,7 +61,7 @@ pub struct DatasetArgs {
     labels: Option<PathBuf>,
     /// Carry on past unreadable networks, and list them
     #[arg(long)]
-    pub skip_bad: bool,
+    skip_bad: bool,
     #[command(flatten)]
     pub read: ReadArgs,
 }
@@ -72,7 +72,8 @@ impl DatasetArgs {
     }
 
     pub fn open_with(&self, paths: &[PathBuf], read: ReadOptions) -> Result<Dataset> {
-        Ok(Dataset::open(paths, &DatasetOptions { read, labels: self.labels.clone() })?)
+        let options = DatasetOptions { read, labels: self.labels.clone(), skip_bad: self.skip_bad };
+        Ok(Dataset::open(paths, &options)?)
     }
 
     /// The files that these options name.

@@ -4,13 +4,13 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use llna::files::for_each_network;
 use llna::{Describer, Descriptor, Method};
 use netio::{FeatureWriter, Network};
 use serde_json::json;
 
 use crate::Terminal;
 use crate::args::{DatasetArgs, INPUT, MethodArgs};
-use crate::corpus::for_each_network;
 use crate::output::{print, print_json, spare_inputs};
 
 /// The numbers that wait to be turned into text together.
@@ -66,27 +66,21 @@ fn write_table(args: Args) -> Result<()> {
     };
     let (mut first, mut rows): (Option<(usize, &Descriptor)>, _) = (None, 0);
     let mut pending = Vec::new();
-    for_each_network(
-        &dataset,
-        args.reading.skip_bad,
-        &terminal,
-        describe,
-        |index, (used, mut vectors)| {
-            let (other, expected) = *first.get_or_insert((index, used));
-            ensure!(
-                used == expected,
-                "of {} and {} only one has node labels; use --ignore-node-labels",
-                dataset.name(other),
-                dataset.name(index)
-            );
-            rows += 1;
-            pending.push((dataset.name(index), dataset.class(index), vectors.remove(0)));
-            if pending.len() * columns.len() >= PENDING_VALUES {
-                writer.write_rows(&std::mem::take(&mut pending))?;
-            }
-            Ok(())
-        },
-    )?;
+    for_each_network(&dataset, &terminal, describe, |index, (used, mut vectors)| {
+        let (other, expected) = *first.get_or_insert((index, used));
+        ensure!(
+            used == expected,
+            "of {} and {} only one has node labels; use --ignore-node-labels",
+            dataset.name(other),
+            dataset.name(index)
+        );
+        rows += 1;
+        pending.push((dataset.name(index), dataset.class(index), vectors.remove(0)));
+        if pending.len() * columns.len() >= PENDING_VALUES {
+            writer.write_rows(&std::mem::take(&mut pending))?;
+        }
+        Ok(())
+    })?;
     writer.write_rows(&pending)?;
     writer.finish()?;
 

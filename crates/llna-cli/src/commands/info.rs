@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use llna::files::for_each_network;
 use netio::Network;
 
 use crate::Terminal;
 use crate::args::{DatasetArgs, INPUT};
-use crate::corpus::for_each_network;
 use crate::output::{print, print_json, table};
 
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ struct Summary<'a> {
 pub fn run(args: Args) -> Result<()> {
     let (dataset, terminal) = (args.reading.open(&args.inputs)?, Terminal::default());
     let summarise = |Network { name, graph, .. }| {
-        Ok(Summary {
+        anyhow::Ok(Summary {
             name,
             class: None,
             nodes: graph.node_count(),
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<()> {
         })
     };
     let mut summaries = Vec::new();
-    for_each_network(&dataset, args.reading.skip_bad, &terminal, summarise, |index, summary| {
+    for_each_network(&dataset, &terminal, summarise, |index, summary| {
         summaries.push(Summary { class: dataset.class(index), ..summary });
         Ok(())
     })?;

@@ -12,18 +12,15 @@ pub mod train;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
+use llna::files::Corpus;
 use llna::{Classes, Descriptor, Host};
 use llna_eval::{Approximation, EXACT_KERNEL_ROWS, Stop};
 
-use crate::Corpus;
 use crate::args::ReadArgs;
 
 /// The classes of the dataset at `path`.
 fn classes(corpus: &Corpus, path: &Path) -> Result<Classes> {
-    corpus.classes().map_err(|error| match error.downcast() {
-        Ok(error) => blame(path, error),
-        Err(error) => error,
-    })
+    corpus.classes().map_err(|error| blame(path, error))
 }
 
 /// Names the dataset in an error that is about it as a whole.

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use llna::files::{Corpus, read_like};
 use llna::{Host, Model, Networks, Prediction};
 use netio::spreadsheet_text;
 use serde::Serialize;
 
+use crate::Terminal;
 use crate::args::{DatasetArgs, INPUT};
 use crate::output::{check_writable, print, print_json, spare_inputs, table};
-use crate::{Corpus, Terminal, read_like, reading_of};
 
 /// The nearest training networks that a table shows; JSON has them all.
 const NEAREST_SHOWN: usize = 3;
@@ -50,17 +51,14 @@ pub fn run(args: Args) -> Result<()> {
     let bytes = std::fs::read(&args.model).with_context(|| args.model.display().to_string())?;
     let model = Model::from_bytes(&bytes).map_err(|error| super::blame(&args.model, error))?;
     drop(bytes);
-    let (read, terminal) =
-        (read_like(model.reading(), args.reading.read.options()?), Terminal::default());
-    if reading_of(read.clone()) != *model.reading() {
-        terminal.note("these networks are read with other options than the training networks were");
-    }
+    let terminal = Terminal::default();
+    let read = read_like(&model.reading().into(), &args.reading.read.options()?, &terminal);
     let dataset = args.reading.open_with(&args.inputs, read)?;
     if let Some(output) = &args.output {
         spare_inputs(output, Some(&dataset), args.reading.files().chain([args.model.as_path()]))?;
         check_writable(output)?;
     }
-    let corpus = Corpus::read(dataset, args.reading.skip_bad, &terminal)?;
+    let corpus = Corpus::read(dataset, &terminal)?;
     let predictions = model.predict(&corpus, &terminal)?.into_iter().enumerate();
     let answers: Vec<_> = predictions
         .map(|(index, found)| answer(&model, corpus.name(index).into(), found))

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use llna::files::Corpus;
 use llna::search::{Part, Search, Shard};
 use llna::{Networks, Options};
 use serde_json::{Value, json};
 
+use crate::Terminal;
 use crate::args::{DATASET, DatasetArgs, RunArgs, SearchArgs};
 use crate::output::{
     accuracy, check_writable, create_folder, percent, print, print_json, table, write_in,
 };
-use crate::{Corpus, Terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,7 +44,7 @@ pub fn run(args: Args) -> Result<()> {
     options.evolution()?;
     let terminal = args.search.terminal();
     let dataset = args.reading.open(std::slice::from_ref(&args.dataset))?;
-    let corpus = Corpus::read(dataset, args.reading.skip_bad, &terminal)?;
+    let corpus = Corpus::read(dataset, &terminal)?;
     let classes = super::classes(&corpus, &args.dataset)?;
     let search = Search::new(&corpus, &classes, None, &options)
         .map_err(|error| super::blame(&args.dataset, error))?;

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use llna::files::Corpus;
 use llna::{Model, Networks};
 use serde_json::json;
 
 use crate::args::{DATASET, DatasetArgs, TrainingArgs};
 use crate::output::{check_writable, print, print_json, spare_inputs};
-use crate::{Corpus, reading_of};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,8 +28,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let options = args.training.options()?;
-    let read = args.reading.read.options()?;
-    let dataset = args.reading.open_with(std::slice::from_ref(&args.dataset), read.clone())?;
+    let dataset = args.reading.open(std::slice::from_ref(&args.dataset))?;
     spare_inputs(
         &args.output,
         Some(&dataset),
@@ -38,11 +37,11 @@ pub fn run(args: Args) -> Result<()> {
     check_writable(&args.output)?;
 
     let terminal = args.training.search.terminal();
-    let corpus = Corpus::read(dataset, args.reading.skip_bad, &terminal)?;
+    let corpus = Corpus::read(dataset, &terminal)?;
     let classes = super::classes(&corpus, &args.dataset)?;
     let model = Model::train(&corpus, &classes, &options, &terminal)
         .map_err(|error| super::blame(&args.dataset, error))?
-        .with_reading(reading_of(read));
+        .with_reading(corpus.reading().into());
     netio::write_atomically(&args.output, model.to_bytes())?;
 
     let (descriptor, file) = (model.descriptor(), args.output.to_string_lossy());

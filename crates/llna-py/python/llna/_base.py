@@ -8,11 +8,11 @@ from sklearn.base import BaseEstimator
 
 from llna._inputs import Networks, collect
 from llna._native import Collection
+from llna._reading import ReadOptions, read_settings
 from llna._settings import (
     Seed,
     Settings,
     method_settings,
-    read_settings,
     search_settings,
     threads_of,
 )
@@ -121,7 +121,8 @@ class AutomataEstimator(BaseEstimator):  # type: ignore[misc]
         )
 
     def _read_settings(self) -> Settings:
-        return read_settings(node_labels=self.node_labels, min_weight=self.min_weight)
+        names = ReadOptions.__annotations__.keys() & vars(self).keys()
+        return read_settings({name: getattr(self, name) for name in names})
 
     def _collect(self, X: Networks, training: Settings | None = None) -> tuple[Collection, int]:
         """The converted networks, and the number of threads to work on them with."""

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from llna import _native
 from llna._adapters import form_of, is_from
 from llna._inputs import collect
-from llna._settings import Seed, method_settings, read_settings
+from llna._reading import read_settings
+from llna._settings import Seed, method_settings
 
 
 class Patterns(NamedTuple):
@@ -53,7 +54,7 @@ def evolve(
         What the default start follows from; an integer is the command's ``--seed``.
     """
     settings = method_settings(random_state, rule=rule, steps=steps, transient=transient)
-    networks = collect([graph], read_settings(min_weight=min_weight), 1)
+    networks = collect([graph], read_settings({"min_weight": min_weight}), 1)
     if isinstance(start, Mapping):
         start = _in_node_order(start, graph, networks)
     states = None if start is None else np.asarray(start)

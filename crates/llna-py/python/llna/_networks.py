@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,23 +10,11 @@ from numpy.typing import NDArray
 from llna import _native
 from llna._inputs import Networks, collect, warn
 from llna._native import Graph
-from llna._settings import Path, Seed, Settings, read_settings, real, seed_of, threads_of, whole
+from llna._reading import DatasetOptions, ReadOptions, dataset_settings, read_settings
+from llna._settings import Path, Seed, real, seed_of, threads_of, whole
 
 
-def _reading(arguments: Settings) -> Settings:
-    """The settings for reading, from among a function's ``arguments``."""
-    return read_settings(**{name: arguments[name] for name in read_settings()})
-
-
-def read_graph(
-    path: Path,
-    *,
-    format: str | None = None,
-    min_weight: float | None = None,
-    node_labels: str | None = None,
-    merge_compartments: bool = False,
-    drop_metabolites: Path | Iterable[str] = (),
-) -> Graph:
+def read_graph(path: Path, **options: Unpack[ReadOptions]) -> Graph:
     """Reads a file that holds one network, in any format that the command reads.
 
     Parameters
@@ -42,8 +31,7 @@ def read_graph(
     drop_metabolites : list of str, or path
         SBML: the ids or names of metabolites to leave out, or a file with one a line.
     """
-    read = _reading(locals())
-    graph, notes = _native.read_graph(path, read)
+    graph, notes = _native.read_graph(path, read_settings(options))
     warn(notes)
     return graph
 
@@ -52,13 +40,8 @@ def load_dataset(
     path: Path | Iterable[Path],
     *,
     labels: Path | None = None,
-    skip_bad: bool = False,
-    format: str | None = None,
-    min_weight: float | None = None,
-    node_labels: str | None = None,
-    merge_compartments: bool = False,
-    drop_metabolites: Path | Iterable[str] = (),
     n_jobs: int | None = -1,
+    **options: Unpack[DatasetOptions],
 ) -> tuple[list[Graph], NDArray[np.str_] | None]:
     """Reads networks and their classes, in the order that the command reads them.
 
@@ -82,27 +65,23 @@ def load_dataset(
     classes : ndarray of str, or None
         ``None`` if no network has a class.
     """
-    read = _reading(locals())
+    dataset, read = dataset_settings(options)
     paths = [path] if isinstance(path, str | os.PathLike) else list(path)
     threads = threads_of(n_jobs)
-    graphs, classes, notes = _native.load_dataset(paths, labels, bool(skip_bad), read, threads)
+    graphs, classes, notes = _native.load_dataset(paths, labels, dataset, read, threads)
     warn(notes)
     return graphs, None if classes is None else np.array(classes)
 
 
 def as_graphs(
-    X: Networks,
-    *,
-    node_labels: str | None = None,
-    min_weight: float | None = None,
-    n_jobs: int | None = -1,
+    X: Networks, *, n_jobs: int | None = -1, **options: Unpack[ReadOptions]
 ) -> list[Graph]:
     """Converts networks of any kind once, so that a grid search need not do so in every fit.
 
-    The parameters are those of `AutomataFeatures`. Nodes keep their order, but not their names.
+    The options are those of `read_graph`. Nodes keep their order, but not their names.
     """
     threads = threads_of(n_jobs)
-    networks = collect(X, read_settings(node_labels=node_labels, min_weight=min_weight), threads)
+    networks = collect(X, read_settings(options), threads)
     return networks.graphs(range(len(networks)), threads)
 
 

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from llna._inputs import Networks, collect, encode_classes
 from llna._native import Search
-from llna._settings import Seed, method_settings, read_settings, search_settings, threads_of, whole
+from llna._reading import read_settings
+from llna._settings import Seed, method_settings, search_settings, threads_of, whole
 
 
 class RankedRule(NamedTuple):
@@ -71,7 +72,7 @@ class SearchPlan:
         run = given("random_state", "steps", "transient")
         self.settings = method_settings(rule="auto", search=search, **run)
         self.classes = encode_classes(y)[1]
-        self.networks = collect(X, read_settings(**given("min_weight")), threads)
+        self.networks = collect(X, read_settings(given("min_weight")), threads)
         self.search = Search(self.networks, self.classes, self.settings, self.top, threads)
 
     def finish(self, scans: list[tuple[bytes, list[str]]]) -> SearchResult:

@@ -11,8 +11,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from llna import _native
-
 Path: TypeAlias = str | os.PathLike[str]
 Seed: TypeAlias = int | np.integer[Any] | np.random.RandomState | np.random.Generator | None
 Settings: TypeAlias = dict[str, Any]
@@ -74,26 +72,6 @@ def threads_of(n_jobs: int | None) -> int:
     if jobs == 0 or jobs > _MAX_THREADS:
         raise ValueError(f"n_jobs must be None, negative or from 1 to {_MAX_THREADS}, not {jobs}")
     return jobs if jobs > 0 else max(int(joblib.cpu_count()) + 1 + jobs, 1)
-
-
-def read_settings(
-    *,
-    node_labels: str | None = None,
-    min_weight: float | None = None,
-    format: str | None = None,
-    merge_compartments: bool = False,
-    drop_metabolites: Path | Iterable[str] = (),
-) -> Settings:
-    """How networks are read."""
-    if isinstance(drop_metabolites, str | os.PathLike):
-        drop_metabolites = _native.read_list(drop_metabolites)
-    return {
-        "node_labels": _optional_text("node_labels", node_labels),
-        "min_weight": None if min_weight is None else real("min_weight", min_weight),
-        "format": _optional_text("format", format),
-        "merge_compartments": _truth("merge_compartments", merge_compartments),
-        "drop_metabolites": list(drop_metabolites),
-    }
 
 
 def method_settings(

@@ -18,7 +18,7 @@ from llna._features import AutomataFeatures
 from llna._inputs import Networks, as_list, warn
 from llna._native import Collection, Search
 from llna._search import SearchPlan, SearchResult
-from llna._settings import read_settings, whole
+from llna._settings import whole
 
 try:
     from distributed import Client, as_completed, get_client
@@ -146,5 +146,5 @@ def _describe(job: bytes, first: int) -> tuple[int, NDArray[np.float64], list[st
 
 def _scan(job: bytes, number: int, count: int) -> tuple[bytes, list[str]]:
     graphs, classes, settings = pickle.loads(job)
-    networks = Collection(graphs, read_settings(), None, 0, 1)
+    networks = Collection(graphs, {}, None, 0, 1)
     return Search(networks, classes, settings, 1, 1).scan(number, count)

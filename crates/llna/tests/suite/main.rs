@@ -2,6 +2,8 @@
 
 mod describe;
 mod evaluate;
+#[cfg(feature = "files")]
+mod files;
 mod model;
 mod search;
 

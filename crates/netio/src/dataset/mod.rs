@@ -33,12 +33,15 @@ const GROUP_HEADERS: &[&str] = &["group", "groups", "cluster", "block", "batch",
 const POLLED_FILES: usize = 16;
 
 /// How a [`Dataset`] is read.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct DatasetOptions {
     /// How each graph file is read.
     pub read: ReadOptions,
     /// A table of each network's class, which replaces the classes that the layout gives.
     pub labels: Option<PathBuf>,
+    /// Whether whoever loads all the networks is to carry on past unreadable ones.
+    pub skip_bad: bool,
 }
 
 /// Named networks, perhaps with classes, that any thread can load one at a time.
@@ -124,6 +127,11 @@ impl Dataset {
         }
         dataset.note_suspect_classes();
         Ok(dataset)
+    }
+
+    /// What it was opened with.
+    pub fn options(&self) -> &DatasetOptions {
+        &self.options
     }
 
     /// The number of networks.

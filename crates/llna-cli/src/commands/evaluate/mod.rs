@@ -8,13 +8,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use llna::files::Corpus;
 use llna::{Classes, Evaluation, Folds, Host, Networks, Options, Protocol};
 use llna_eval::Learner;
 use rayon::prelude::*;
 
+use crate::Terminal;
 use crate::args::{DATASET, DatasetArgs, TrainingArgs};
 use crate::output::{check_writable, print, print_json, spare_inputs};
-use crate::{Corpus, Terminal};
 use report::Illustrations;
 use summary::{Line, Summary};
 
@@ -80,7 +81,7 @@ impl Args {
         let dataset = self.reading.open(std::slice::from_ref(&self.dataset))?;
         self.check_report(Some(&dataset))?;
         let splits = self.read_splits(dataset.len())?;
-        let corpus = Corpus::read(dataset, self.reading.skip_bad, terminal)?;
+        let corpus = Corpus::read(dataset, terminal)?;
         let classes = super::classes(&corpus, &self.dataset)?;
         let groups = |path| corpus.dataset().read_groups(path, &corpus.indices());
         let groups = self.groups.as_ref().map(groups).transpose()?;

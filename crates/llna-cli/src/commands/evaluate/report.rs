@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use anyhow::Result;
+use llna::files::Corpus;
 use llna::{Classes, DescribedRows, Host, MethodScore, Networks, Options};
 use llna_eval::{Learner, Rows};
 use llna_plot::{Example, Map, Report, Score};
@@ -10,7 +11,7 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::summary::{Line, Summary};
-use crate::{Corpus, patterns};
+use crate::patterns;
 
 /// What a page shows beyond the figures.
 pub struct Illustrations {

@@ -1,0 +1,95 @@
+//! Datasets as the pipeline takes them.
+
+use std::borrow::Cow;
+
+use netgraph::Graph;
+use netio::{Dataset, ReadOptions};
+
+use super::stream::{bytes, for_each_network};
+use crate::{Classes, Error, Host, Networks};
+
+/// Networks beyond this many bytes are not kept, but read again when they are needed.
+const MEMORY_BUDGET: usize = 384 << 20;
+
+/// The readable networks of a dataset, each read once to check it.
+pub struct Corpus {
+    dataset: Dataset,
+    members: Vec<Member>,
+    have_node_labels: bool,
+}
+
+struct Member {
+    index: usize,
+    size: (usize, usize),
+    graph: Option<Graph>,
+}
+
+impl Corpus {
+    /// Reads `dataset`. An unreadable network is an error, or a note if its options skip those.
+    pub fn read(dataset: Dataset, host: &dyn Host) -> Result<Self, Error> {
+        let (mut members, mut total_bytes, mut have_node_labels) = (Vec::new(), 0, false);
+        let keep = |index, graph: Graph| {
+            have_node_labels |= graph.labels().is_some();
+            let size = (graph.node_count(), graph.edge_count());
+            total_bytes += bytes(&graph);
+            // A pipe cannot be read twice, so a lone network is always kept.
+            let graph = (total_bytes <= MEMORY_BUDGET || members.is_empty()).then_some(graph);
+            members.push(Member { index, size, graph });
+            Ok::<_, Error>(())
+        };
+        for_each_network(&dataset, host, |network| Ok(network.graph), keep)?;
+        Ok(Self { dataset, members, have_node_labels })
+    }
+
+    /// The networks' classes. Those without one are named in the error.
+    pub fn classes(&self) -> Result<Classes, Error> {
+        Classes::new(&self.dataset.classes_of(&self.indices())?)
+    }
+
+    /// The options that its files were read with.
+    pub fn reading(&self) -> &ReadOptions {
+        &self.dataset.options().read
+    }
+
+    /// The dataset, with any networks that were skipped.
+    pub fn dataset(&self) -> &Dataset {
+        &self.dataset
+    }
+
+    /// The dataset's indices of the networks that were not skipped.
+    pub fn indices(&self) -> Vec<usize> {
+        self.members.iter().map(|member| member.index).collect()
+    }
+
+    /// The place among these networks of the dataset's network `index`, unless it was skipped.
+    pub fn place_of(&self, index: usize) -> Option<usize> {
+        self.members.binary_search_by_key(&index, |member| member.index).ok()
+    }
+}
+
+impl Networks for Corpus {
+    fn count(&self) -> usize {
+        self.members.len()
+    }
+
+    fn graph(&self, index: usize) -> Result<Cow<'_, Graph>, Error> {
+        let member = &self.members[index];
+        if let Some(graph) = &member.graph {
+            return Ok(Cow::Borrowed(graph));
+        }
+        let network = self.dataset.load(member.index)?;
+        Ok(Cow::Owned(network.graph))
+    }
+
+    fn size(&self, index: usize) -> Result<(usize, usize), Error> {
+        Ok(self.members[index].size)
+    }
+
+    fn have_node_labels(&self) -> bool {
+        self.have_node_labels
+    }
+
+    fn name(&self, index: usize) -> Cow<'_, str> {
+        self.dataset.name(self.members[index].index).into()
+    }
+}
