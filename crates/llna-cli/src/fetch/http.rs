@@ -1,5 +1,6 @@
 //! Downloads that show their progress and carry on after a break.
 
+use std::env;
 use std::io::{self, Read};
 use std::net::IpAddr;
 use std::thread;
@@ -8,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ureq::http::{Response, StatusCode, Uri};
-use ureq::{Agent, Body, BodyReader};
+use ureq::{Agent, Body, BodyReader, Proxy};
 
 use super::note;
 
@@ -19,6 +20,12 @@ const HEADWAY: u64 = 1 << 20;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 const PATIENCE: Duration = Duration::from_secs(60);
+/// How much of a refusal's body is read, and how much of its text is shown.
+const REFUSAL_BYTES: u64 = 64 << 10;
+const REFUSAL_CHARACTERS: usize = 600;
+/// In ureq's order of precedence.
+const PROXY_VARIABLES: [&str; 6] =
+    ["ALL_PROXY", "all_proxy", "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
 
 pub struct Client {
     agent: Agent,
@@ -32,23 +39,30 @@ pub struct NotFound(String);
 
 impl Client {
     pub fn new(mirror: Option<&str>) -> Result<Self> {
-        let mut config = Agent::config_builder()
-            .user_agent(concat!("llna/", env!("CARGO_PKG_VERSION")))
+        let is_web = |uri: &Uri| matches!(uri.scheme_str(), Some("http" | "https"));
+        let address = |mirror: &str| {
+            mirror.parse().ok().filter(is_web).with_context(|| {
+                format!("the base URL {mirror:?} is not an address like https://example.org/mirror")
+            })
+        };
+        let uri = mirror.map(address).transpose()?;
+        let is_local = uri.is_some_and(|uri| uri.host().is_some_and(is_loopback));
+        if !is_local {
+            check_proxy(|name| env::var(name).ok())?;
+        }
+        Ok(Self::through(Proxy::try_from_env().filter(|_| !is_local), mirror))
+    }
+
+    fn through(proxy: Option<Proxy>, mirror: Option<&str>) -> Self {
+        let config = Agent::config_builder()
+            .proxy(proxy)
+            .user_agent(user_agent())
             .http_status_as_error(false)
             .timeout_resolve(Some(PATIENCE))
             .timeout_connect(Some(PATIENCE))
             .timeout_per_read(Some(PATIENCE));
-        if let Some(mirror) = mirror {
-            let is_web = |uri: &Uri| matches!(uri.scheme_str(), Some("http" | "https"));
-            let uri = mirror.parse().ok().filter(is_web).with_context(|| {
-                format!("the base URL {mirror:?} is not an address like https://example.org/mirror")
-            })?;
-            if uri.host().is_some_and(is_loopback) {
-                config = config.proxy(None);
-            }
-        }
         let mirror = mirror.map(|mirror| mirror.trim_end_matches('/').to_owned());
-        Ok(Self { agent: config.build().into(), mirror })
+        Self { agent: config.build().into(), mirror }
     }
 
     /// Starts to download `path` from the mirror, or else from `host`.
@@ -62,6 +76,28 @@ impl Client {
         let mut transfer =
             Transfer { agent: &self.agent, url, progress, position: 0, failures: 0, failed_at: 0 };
         Ok(Download { body: transfer.connect()?, transfer })
+    }
+}
+
+/// Zenodo asks programs for `Name/version (who or what this is; contact)`, and turns away some
+/// that look anonymous.
+fn user_agent() -> String {
+    let mut contact = env::var("LLNA_CONTACT").unwrap_or_default();
+    contact.retain(|c| c.is_ascii_graphic() && !"()\\".contains(c));
+    let separator = if contact.is_empty() { "" } else { "; " };
+    let version = env!("CARGO_PKG_VERSION");
+    format!("llna/{version} (network classifier fetching one dataset{separator}{contact})")
+}
+
+/// Refuses a proxy that ureq would pass over, and so connect without. The value may hold a
+/// password, so it is not shown.
+fn check_proxy(variable: impl Fn(&str) -> Option<String>) -> Result<()> {
+    let set = |name| Some((name, variable(name).filter(|value| !value.is_empty())?));
+    match PROXY_VARIABLES.into_iter().find_map(set) {
+        Some((name, value)) if Proxy::new(&value).is_err() => {
+            bail!("{name} is not a proxy address like http://HOST:PORT or socks5h://HOST:PORT")
+        }
+        _ => Ok(()),
     }
 }
 
@@ -131,7 +167,7 @@ impl Transfer<'_> {
                     let seconds = header(&response, "Retry-After").and_then(|s| s.parse().ok());
                     self.pause(&status, seconds.map(Duration::from_secs))?;
                 }
-                status => bail!("{}: the server answered {status}", self.url),
+                status => bail!("{}: the server answered {status}{}", self.url, reason(response)),
             }
         }
     }
@@ -173,4 +209,63 @@ impl Transfer<'_> {
 
 fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
     response.headers().get(name)?.to_str().ok()
+}
+
+/// What the body of a refusal says, on one line and without markup, to end a message with.
+fn reason(response: Response<Body>) -> String {
+    let mut body = Vec::new();
+    // What came before a break is still worth showing.
+    let _ = response.into_body().into_reader().take(REFUSAL_BYTES).read_to_end(&mut body);
+    let mut text = String::from_utf8_lossy(&body).into_owned();
+    if text.trim_start().starts_with('<') {
+        let pieces = text.split('<').filter_map(|piece| piece.split_once('>'));
+        let shown =
+            pieces.filter(|(tag, _)| !tag.starts_with("style") && !tag.starts_with("script"));
+        text = shown.map(|(_, words)| words).collect::<Vec<_>>().join(" ");
+    }
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.chars().take(REFUSAL_CHARACTERS).collect::<String>() {
+        start if start.is_empty() => start,
+        start => format!(" and said {start:?}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufRead, BufReader, Write};
+    use std::net::TcpListener;
+
+    use super::*;
+
+    /// The proxy answers for the server itself, which would never answer if asked directly.
+    #[test]
+    fn a_socks_proxy_carries_the_request() {
+        let [proxy, server] = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+        let [proxy_address, server_address] = [&proxy, &server].map(|l| l.local_addr().unwrap());
+        let relay = thread::spawn(move || {
+            let mut stream = proxy.accept().unwrap().0;
+            let (mut greeting, mut request) = ([0; 2], [0; 10]);
+            stream.read_exact(&mut greeting).unwrap();
+            stream.read_exact(&mut vec![0; greeting[1].into()]).unwrap();
+            stream.write_all(&[5, 0]).unwrap();
+            stream.read_exact(&mut request).unwrap();
+            stream.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0]).unwrap();
+            BufReader::new(&stream).lines().map(Result::unwrap).find(String::is_empty);
+            stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 7\r\n\r\nrelayed").unwrap();
+            u16::from_be_bytes([request[8], request[9]])
+        });
+        let proxy = Proxy::new(&format!("socks5h://{proxy_address}")).unwrap();
+        let client = Client::through(Some(proxy), None);
+        let download = client.get(&format!("http://{server_address}"), "file").unwrap();
+        assert_eq!(io::read_to_string(download).unwrap(), "relayed");
+        assert_eq!(relay.join().unwrap(), server_address.port());
+    }
+
+    #[test]
+    fn a_proxy_that_cannot_be_used_is_not_passed_over() {
+        let check = |value: &str| check_proxy(|name| (name == "all_proxy").then(|| value.into()));
+        assert!(check("socks5://127.0.0.1:1080").is_ok() && check("").is_ok());
+        let message = check("socks6://me:secret@127.0.0.1").unwrap_err().to_string();
+        assert!(message.starts_with("all_proxy") && !message.contains("secret"));
+    }
 }

@@ -19,8 +19,8 @@ use crate::{Terminal, output};
 /// The arguments of `llna fetch`.
 #[derive(Debug, clap::Args)]
 pub struct FetchArgs {
-    /// social, social-small, kingdom, animal, fungi, plant, protist, firmicutes-bacillis,
-    /// actinobacteria, or a TUDataset name such as MUTAG
+    /// social, social-small, kingdom, animal, fungi, plant, protist, firmicutes-bacillis (or
+    /// -bacillus), actinobacteria, or a TUDataset name such as MUTAG
     name: String,
     /// The folder that the database goes into, as DIR/NAME
     #[arg(long, default_value = "datasets")]
@@ -73,7 +73,18 @@ fn fetch(client: &Client, name: &str, source: Source, dir: &Path) -> Result<()> 
     let scratch = fs::create_dir_all(dir)
         .and_then(|()| tempfile::Builder::new().prefix(".partial-").tempdir_in(dir))
         .with_context(|| format!("cannot write in {}", dir.display()))?;
-    let scratch = scratch.path();
+    let Err(error) = download(client, name, source, scratch.path(), dir) else { return Ok(()) };
+    // Only whole downloads lie directly in the scratch folder.
+    let has_download = fs::read_dir(&scratch)?.flatten().any(|entry| entry.path().is_file());
+    let places = (1..).map(|number| dir.join(format!("{name}.download-{number}")));
+    let free = places.take(1000).find(|place| place.symlink_metadata().is_err());
+    match free.filter(|place| has_download && fs::rename(&scratch, place).is_ok()) {
+        Some(place) => bail!("{error:#}; what was downloaded is kept in {}", place.display()),
+        None => Err(error),
+    }
+}
+
+fn download(client: &Client, name: &str, source: Source, scratch: &Path, dir: &Path) -> Result<()> {
     match source {
         Source::Social(sample) => install(&snap::download(client, sample, scratch)?, dir, name),
         Source::TuDataset => install(&tudataset::download(client, name, scratch)?, dir, name),

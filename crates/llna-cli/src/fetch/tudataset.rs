@@ -1,6 +1,6 @@
 //! TUDataset's collection: one zip a dataset.
 
-use std::io;
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -17,9 +17,11 @@ pub fn download(client: &Client, name: &str, scratch: &Path) -> Result<PathBuf> 
     let mut download = client
         .get(HOST, &format!("graphkerneldatasets/{name}.zip"))
         .map_err(|error| if error.is::<NotFound>() { error.context(HINT) } else { error })?;
-    let mut zip = tempfile::tempfile_in(scratch)?;
+    let mut zip = tempfile::NamedTempFile::new_in(scratch)?;
     io::copy(&mut download, &mut zip)?;
     drop(download);
+    zip.rewind()?;
+    let zip = zip.persist(scratch.join(format!("{name}.zip")))?;
     let files =
         unpack(Kind::Zip, zip, &scratch.join(name)).with_context(|| format!("{name}.zip"))?;
     let indicator =

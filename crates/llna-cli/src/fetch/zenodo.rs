@@ -1,16 +1,18 @@
 //! The paper's metabolic databases, which its authors keep in one Zenodo record.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use md5::{Digest, Md5};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use tempfile::NamedTempFile;
 
 use super::archive::{Kind, unpack};
 use super::http::Client;
+use super::note;
 
 const HOST: &str = "https://zenodo.org";
 const RECORD: u32 = 7_749_514;
@@ -19,9 +21,10 @@ const DATABASES: [&str; 7] =
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 const MAX_LISTING_BYTES: u64 = 16 << 20;
 
-/// The database that a user or a folder means by `name`. The authors write `animals`.
+/// The database that a user or a folder means by `name`. The authors write `animals`, and
+/// `bacillis` for the genus Bacillus.
 pub fn database_named(name: &str) -> Option<&'static str> {
-    let name = name.to_lowercase().replace('_', "-");
+    let name = name.to_lowercase().replace('_', "-").replace("bacillus", "bacillis");
     DATABASES.into_iter().find(|&known| name == known || name.strip_suffix('s') == Some(known))
 }
 
@@ -44,51 +47,58 @@ pub struct Record {
     folders: BTreeMap<&'static str, BTreeSet<PathBuf>>,
 }
 
-/// Unpacks every archive of the record below `scratch`.
+/// Unpacks every archive of the record below `scratch`. The downloads lie directly in it.
 pub fn download(client: &Client, scratch: &Path) -> Result<Record> {
     let mut listing = Vec::new();
     let files = format!("api/records/{RECORD}/files");
     client.get(HOST, &files)?.take(MAX_LISTING_BYTES).read_to_end(&mut listing)?;
-    let listing: Listing =
-        serde_json::from_slice(&listing).context("the answer is not a list of files")?;
+    let Listing { entries } = serde_json::from_slice(&listing).or_else(|error| {
+        fs::write(scratch.join("answer.txt"), &listing)?;
+        Err(error).context("the answer is not a list of files")
+    })?;
 
     let mut record = Record::default();
-    for (index, Entry { key, checksum }) in listing.entries.into_iter().enumerate() {
-        if let Some((kind, stem)) = Kind::of(&key) {
-            let path = format!("{files}/{}/content", utf8_percent_encode(&key, ESCAPED));
-            let md5 = checksum.as_deref().and_then(|checksum| checksum.strip_prefix("md5:"));
+    for (index, entry) in entries.iter().enumerate() {
+        if let Some((kind, stem)) = Kind::of(&entry.key) {
             // An archive may hold `graphs/` and `labels/` alone, and leave the name to its own.
             let folder =
                 scratch.join(index.to_string()).join(database_named(stem).unwrap_or("files"));
-            let unpacked = download_checked(client, &path, md5, scratch)
+            let unpacked = download_checked(client, entry, scratch)
                 .and_then(|archive| unpack(kind, archive, &folder));
-            record.find_databases(&unpacked.with_context(|| format!("{key:?}"))?);
+            record.find_databases(&unpacked.with_context(|| format!("{:?}", entry.key))?);
         }
-        record.files.push(key);
+        record.files.push(entry.key.clone());
+    }
+    // The networks are then in a form that the user must open by hand.
+    if record.folders.is_empty() {
+        for entry in entries.iter().filter(|entry| Kind::of(&entry.key).is_none()) {
+            if let Err(error) = download_checked(client, entry, scratch) {
+                note(&format!("left out {:?}: {error:#}", entry.key));
+            }
+        }
     }
     Ok(record)
 }
 
-fn download_checked(
-    client: &Client,
-    path: &str,
-    md5: Option<&str>,
-    scratch: &Path,
-) -> Result<File> {
+fn download_checked(client: &Client, entry: &Entry, scratch: &Path) -> Result<File> {
+    // Escaped, the key is also a file name that stays in its folder.
+    let name = utf8_percent_encode(&entry.key, ESCAPED).to_string();
+    let path = format!("api/records/{RECORD}/files/{name}/content");
+    let md5 = entry.checksum.as_deref().and_then(|checksum| checksum.strip_prefix("md5:"));
     for _ in 0..2 {
-        let mut hashed = Hashed { file: tempfile::tempfile_in(scratch)?, md5: Md5::new() };
-        io::copy(&mut client.get(HOST, path)?, &mut hashed)?;
+        let mut hashed = Hashed { file: NamedTempFile::new_in(scratch)?, md5: Md5::new() };
+        io::copy(&mut client.get(HOST, &path)?, &mut hashed)?;
         let found = format!("{:032x}", u128::from_be_bytes(hashed.md5.finalize().into()));
         if md5.is_none_or(|expected| expected.eq_ignore_ascii_case(&found)) {
             hashed.file.rewind()?;
-            return Ok(hashed.file);
+            return Ok(hashed.file.persist(scratch.join(name))?);
         }
     }
     bail!("two downloads both differed from the record's MD5 checksum")
 }
 
 struct Hashed {
-    file: File,
+    file: NamedTempFile,
     md5: Md5,
 }
 

@@ -22,6 +22,8 @@ enum Reply {
     /// Promises the whole and sends so many bytes.
     Cut(Vec<u8>, usize),
     Status(u16),
+    /// A 403 whose page repeats the User-Agent.
+    Forbidden,
 }
 
 struct Server {
@@ -52,6 +54,11 @@ impl Server {
                 Reply::Ranged(body) => (206, body[from..].to_vec(), usize::MAX),
                 Reply::Cut(body, sent) => (200, body, sent),
                 Reply::Status(status) => (status, Vec::new(), 0),
+                Reply::Forbidden => {
+                    let agent = head.iter().find(|line| line.starts_with("user-agent")).unwrap();
+                    let page = format!("<style>p {{}}</style><p>Unusual\n traffic</p>{agent}\x1b");
+                    (403, page.into(), usize::MAX)
+                }
             };
             let (length, total) = (body.len(), from + body.len());
             let mut head = format!("HTTP/1.1 {status} X\r\nContent-Length: {length}\r\n");
@@ -103,6 +110,18 @@ impl Server {
         let message = self.fetch_with(name, &dir, &[]).unwrap_err();
         assert!(message.contains(cause), "{message}");
         assert_eq!((listing(outer.path()), listing(&dir)), (vec!["datasets".into()], vec![]));
+    }
+
+    /// Checks that the fetch fails with `cause` and keeps the download, whose files it returns.
+    fn assert_kept(&self, name: &str, cause: &str) -> Vec<String> {
+        let outer = tempdir().unwrap();
+        let dir = outer.path().join("datasets");
+        let message = self.fetch_with(name, &dir, &[]).unwrap_err();
+        let kept = format!("{name}.download-1");
+        let place = format!("kept in {}", dir.join(&kept).display());
+        assert!(message.contains(cause) && message.contains(&place), "{message}");
+        assert_eq!([listing(outer.path()), listing(&dir)], [["datasets"], [&*kept]]);
+        listing(&dir.join(kept))
     }
 }
 
@@ -255,9 +274,36 @@ fn retries_are_bounded_and_only_for_passing_faults() {
 
 #[test]
 fn what_is_no_dataset_is_not_put_in_place() {
-    Server::of([(TOY, b"<html>Moved</html>".into())]).assert_refused("TOY", "TOY.zip");
-    Server::of([(TOY, zip(&toy()[..1].into()))]).assert_refused("TOY", "holds no TU dataset");
-    Server::of([(TOY, zip(&toy()[1..].into()))]).assert_refused("TOY", "TOY_A.txt is missing");
+    Server::of([(TOY, b"<html>Moved</html>".into())]).assert_kept("TOY", "TOY.zip");
+    Server::of([(TOY, zip(&toy()[..1].into()))]).assert_kept("TOY", "holds no TU dataset");
+    Server::of([(TOY, zip(&toy()[1..].into()))]).assert_kept("TOY", "TOY_A.txt is missing");
+}
+
+#[test]
+fn a_record_of_another_layout_is_kept_whole() {
+    let loose = zip(&below("KEGG/", &[("a_net.txt", "1 2\n")]));
+    let server = zenodo(vec![("nets.zip", loose), ("more.rar", vec![0; 20])], 0);
+    assert_eq!(server.assert_kept("fungi", "folder fungi"), ["0", "more.rar", "nets.zip"]);
+    let page = Server::new(|_, _| Reply::Whole(b"<html>".into()));
+    assert_eq!(page.assert_kept("fungi", "not a list of files"), ["answer.txt"]);
+}
+
+#[test]
+fn a_refusal_shows_what_the_server_said_to_whom() {
+    let (server, dir) = (Server::new(|_, _| Reply::Forbidden), tempdir().unwrap());
+    let contact = [("LLNA_CONTACT", "me@example.org")];
+    let message = server.fetch_with("TOY", dir.path(), &contact).unwrap_err();
+    assert!(message.contains("403 Forbidden and said \"Unusual traffic user-agent: llna/"));
+    assert!(message.contains("; me@example.org)") && !message.contains('\x1b'), "{message}");
+}
+
+#[test]
+fn bacillus_is_spelt_either_way() {
+    for (asked, stored) in [("bacillus", "bacillis"), ("bacillis", "Bacillus")] {
+        let archive = zip(&authors_layout(&format!("Firmicutes_{stored}/")));
+        let dir = zenodo(vec![("a.zip", archive)], 0).fetch(&format!("firmicutes-{asked}"));
+        assert_eq!(listing(dir.path()), ["firmicutes-bacillis"]);
+    }
 }
 
 #[test]
@@ -270,8 +316,8 @@ fn names_and_entries_cannot_leave_the_folder() {
     let absolute = outside.path().join("x");
     for name in ["../../../x", "a\\..\\..\\..\\..\\x", absolute.to_str().unwrap()] {
         let files = [toy(), below("", &[(name, "x")])].concat();
-        Server::of([(TOY, zip(&files))]).assert_refused("TOY", "outside its folder");
-        zenodo(vec![("a.tgz", tar_gz(&files))], 0).assert_refused("fungi", "outside its folder");
+        Server::of([(TOY, zip(&files))]).assert_kept("TOY", "outside its folder");
+        zenodo(vec![("a.tgz", tar_gz(&files))], 0).assert_kept("fungi", "outside its folder");
     }
     let link = format!("->{}", outside.path().display());
     let files = [below("fungi/", &[("link", &link), ("link/x", "x")]), authors_layout("fungi/")];
@@ -312,7 +358,7 @@ fn one_download_places_every_metabolic_database_that_is_absent() {
 #[test]
 fn a_database_that_occurs_twice_is_refused() {
     let twice = zip(&["old/fungi/", "new/fungi/"].map(authors_layout).concat());
-    zenodo(vec![("a.zip", twice)], 0).assert_refused("fungi", "several folders");
+    zenodo(vec![("a.zip", twice)], 0).assert_kept("fungi", "several folders");
 }
 
 #[test]
