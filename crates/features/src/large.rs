@@ -19,7 +19,7 @@ pub(crate) fn is_uncached(graph: &Graph) -> bool {
 /// `graph`, renumbered if it is large.
 pub(crate) fn localized(graph: &Graph) -> Cow<'_, Graph> {
     if is_uncached(graph) {
-        Cow::Owned(graph.in_breadth_first_order())
+        Cow::Owned(graph.in_breadth_first_order().0)
     } else {
         Cow::Borrowed(graph)
     }

@@ -96,7 +96,7 @@ impl ByDegree {
         let together = if 2 * graph.edge_count() < PIECE_ENTRIES { pieces.len() } else { 1 };
         pieces.into_par_iter().with_min_len(together).for_each(|(degree, positions, entries)| {
             for (position, list) in positions.zip(entries.chunks_exact_mut(degree)) {
-                graph.look_ahead(&self.nodes[position..]);
+                crate::prefetch::look_ahead(graph, &self.nodes[position..]);
                 list.iter_mut().zip(self.neighbors(graph, position)).for_each(|(to, at)| *to = at);
             }
         });

@@ -11,6 +11,8 @@ mod census;
 mod ensemble;
 mod error;
 mod pattern;
+#[doc(hidden)]
+pub mod prefetch;
 pub mod reference;
 mod rule;
 mod schedule;

@@ -2,53 +2,19 @@
 
 use std::ops::Range;
 
-/// The most nodes that a graph may have.
-pub const MAX_NODES: usize = 1 << 28;
+use crate::data::Data;
+use crate::error::{GraphError, MAX_NODES};
 
-/// Why a graph could not be built.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum GraphError {
-    /// The node count is above [`MAX_NODES`].
-    #[error("{0} nodes are more than the limit of {MAX_NODES}")]
-    TooManyNodes(usize),
-    /// An edge names a node that the graph lacks.
-    #[error("edge ({}, {}) names a node outside 0..{nodes}", edge.0, edge.1)]
-    EdgeOutOfRange {
-        /// The offending edge.
-        edge: (u32, u32),
-        /// The node count.
-        nodes: usize,
-    },
-    /// The node labels are not one a node.
-    #[error("{labels} node labels were given for {nodes} nodes")]
-    LabelCount {
-        /// The number of labels given.
-        labels: usize,
-        /// The node count.
-        nodes: usize,
-    },
-}
-
-/// A node's category, such as an atom type. Equal texts give equal labels in every dataset and
-/// release, so no table of the labels seen so far is needed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeLabel(pub u64);
-
-impl NodeLabel {
-    /// The label that `text` stands for.
-    pub fn of(text: &str) -> Self {
-        Self(xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
-    }
-}
-
-/// A simple undirected graph on the nodes `0..node_count()`, with optional node labels.
+/// A simple undirected graph on the nodes `0..node_count()`, which may carry more: direction,
+/// weights, and columns of labels and numbers on its nodes and edges. A plain graph pays nothing
+/// for those, and they never change the topology.
 ///
 /// Methods that take a node index like a slice does: they panic if the graph lacks it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Graph {
     pub(crate) offsets: Box<[usize]>,
     pub(crate) neighbors: Box<[u32]>,
-    pub(crate) labels: Option<Box<[NodeLabel]>>,
+    pub(crate) data: Option<Box<Data>>,
 }
 
 impl Graph {
@@ -94,9 +60,7 @@ impl Graph {
         neighbors: Vec<u32>,
     ) -> Result<Self, (Vec<usize>, Vec<u32>)> {
         match check_sorted_rows(&offsets, &neighbors) {
-            Some(()) => {
-                Ok(Self { offsets: offsets.into(), neighbors: neighbors.into(), labels: None })
-            }
+            Some(()) => Ok(Self::plain(offsets, neighbors)),
             None => Err((offsets, neighbors)),
         }
     }
@@ -116,20 +80,22 @@ impl Graph {
             (start, *end) = (*end, kept);
         }
         neighbors.truncate(kept);
-        Self { offsets: offsets.into(), neighbors: neighbors.into(), labels: None }
+        Self::plain(offsets, neighbors)
     }
 
-    /// The same graph with one label a node.
-    pub fn with_labels(self, labels: Vec<NodeLabel>) -> Result<Self, GraphError> {
-        if labels.len() != self.node_count() {
-            return Err(GraphError::LabelCount { labels: labels.len(), nodes: self.node_count() });
-        }
-        Ok(Self { labels: Some(labels.into()), ..self })
+    pub(crate) fn plain(offsets: Vec<usize>, neighbors: Vec<u32>) -> Self {
+        Self { offsets: offsets.into(), neighbors: neighbors.into(), data: None }
     }
 
-    /// The label of each node, if the graph has labels.
-    pub fn labels(&self) -> Option<&[NodeLabel]> {
-        self.labels.as_deref()
+    #[inline]
+    pub(crate) fn data(&self) -> &Data {
+        self.data.as_deref().unwrap_or(Data::NONE)
+    }
+
+    pub(crate) fn changed(self, change: impl FnOnce(&mut Data)) -> Self {
+        let mut data = self.data.map(|data| *data).unwrap_or_default();
+        change(&mut data);
+        Self { data: data.boxed(), ..self }
     }
 
     /// The number of nodes.
@@ -153,7 +119,26 @@ impl Graph {
     /// The neighbours of `node`, ascending.
     #[inline]
     pub fn neighbors(&self, node: u32) -> &[u32] {
-        &self.neighbors[self.offsets[node as usize]..self.offsets[node as usize + 1]]
+        &self.neighbors[self.arcs(node)]
+    }
+
+    /// The arcs from `node` to each of its neighbours, in their order. An edge is two arcs, one
+    /// from each end, and an arc is an index into [`Graph::weights`] and the like.
+    #[inline]
+    pub fn arcs(&self, node: u32) -> Range<usize> {
+        self.offsets[node as usize]..self.offsets[node as usize + 1]
+    }
+
+    /// The arc from `u` to `v`, if they are linked.
+    pub fn arc(&self, u: u32, v: u32) -> Option<usize> {
+        self.neighbors(u).binary_search(&v).ok().map(|place| self.offsets[u as usize] + place)
+    }
+
+    /// The compressed rows: each node's first arc and then the number of arcs, and the neighbour
+    /// that each arc leads to.
+    #[inline]
+    pub fn rows(&self) -> (&[usize], &[u32]) {
+        (&self.offsets, &self.neighbors)
     }
 
     /// The number of neighbours of `node`.
@@ -169,7 +154,7 @@ impl Graph {
 
     /// Whether `u` and `v` are linked.
     pub fn has_edge(&self, u: u32, v: u32) -> bool {
-        self.neighbors(u).binary_search(&v).is_ok()
+        self.arc(u, v).is_some()
     }
 
     /// Each edge once, as `(low, high)`, ascending.

@@ -1,5 +1,6 @@
 //! The whole numbers that describe a node's place in its network.
 
+use llna_core::prefetch;
 use netgraph::Graph;
 use prefetch_index::prefetch_index;
 use rayon::prelude::*;
@@ -109,9 +110,9 @@ pub(super) fn profiles(graph: &Graph) -> Vec<Profile> {
 }
 
 fn look_ahead(graph: &Graph, node: u32, offers: &[[u32; 2]]) {
-    let queue = graph.neighbors_from(node);
+    let queue = prefetch::neighbors_from(graph, node);
     for at in 0..graph.degree(node) as usize {
-        graph.look_ahead(&queue[at..]);
+        prefetch::look_ahead(graph, &queue[at..]);
         queue.get(at + 16).inspect(|&&later| prefetch_index(offers, later as usize));
     }
 }

@@ -204,7 +204,7 @@ fn pull_into<S: Simd>(
         let (before, neighbors) = (reached[node as usize], graph.neighbors(node));
         let mut sources = before;
         if is_uncached {
-            let queue = graph.neighbors_from(node);
+            let queue = llna_core::prefetch::neighbors_from(graph, node);
             for (at, &neighbor) in neighbors.iter().enumerate() {
                 prefetch_index(reached, queue.get(at + 48).map_or(0, |&later| later as usize));
                 sources |= reached[neighbor as usize];

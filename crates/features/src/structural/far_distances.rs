@@ -73,7 +73,7 @@ impl<'a> Search<'a> {
         for distance in 1.. {
             let level_end = met;
             for at in visited..level_end {
-                graph.look_ahead(&queue[at..met]);
+                llna_core::prefetch::look_ahead(graph, &queue[at..met]);
                 for &neighbor in graph.neighbors(queue[at]) {
                     // No branch here: whether a node is new cannot be predicted.
                     queue[met] = neighbor;

@@ -62,5 +62,5 @@ fn breadth_first_numbering_keeps_edges_labels_and_lone_nodes() {
     let graph = graph.with_labels(labels(["a", "b", "c", "d", "e", "f"])).unwrap();
     let expected = Graph::from_edges(6, [(0, 1), (1, 3), (0, 2), (3, 2)]).unwrap();
     let expected = expected.with_labels(labels(["a", "e", "f", "c", "b", "d"])).unwrap();
-    assert_eq!(graph.in_breadth_first_order(), expected);
+    assert_eq!(graph.in_breadth_first_order(), (expected, vec![0, 4, 5, 2, 1, 3]));
 }

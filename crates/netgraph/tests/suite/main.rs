@@ -1,0 +1,5 @@
+//! The tests of `netgraph`.
+
+mod data;
+mod graph;
+mod order;
