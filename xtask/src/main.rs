@@ -1,17 +1,22 @@
 //! `cargo xtask`: generates the databases, reproduces the paper and runs the benchmarks.
 
 mod bench;
+mod console;
+mod gen_synthetic;
+mod machine;
 mod markdown;
 mod recipe;
 mod reproduce;
 mod synthetic;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+
+use machine::in_repository;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about, max_term_width = 100)]
@@ -30,7 +35,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Task {
     /// Generate the synthetic databases under datasets/
-    GenSynthetic(synthetic::Args),
+    GenSynthetic(gen_synthetic::Args),
     /// Regenerate a table or figure under results/, generating any database that is missing
     Reproduce(reproduce::Args),
     /// Measure speed, as ratios to a plain C program and to peers
@@ -50,20 +55,8 @@ fn main() -> ExitCode {
 fn run(Cli { task, datasets, threads }: Cli) -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build_global()?;
     match task {
-        Task::GenSynthetic(args) => synthetic::run(&args, &datasets),
+        Task::GenSynthetic(args) => gen_synthetic::run(&args, &datasets),
         Task::Reproduce(args) => reproduce::run(&args, &datasets),
         Task::Bench(args) => bench::run(&args, &datasets),
     }
-}
-
-fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
-}
-
-/// The processor, and the kernels' path on it.
-fn hardware() -> String {
-    let mut system = sysinfo::System::new();
-    system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
-    let brand = system.cpus().first().map_or("unknown CPU", |cpu| cpu.brand().trim());
-    format!("{brand}, {} cores, {} path", system.cpus().len(), llna_core::CpuPath::best().name())
 }

@@ -14,11 +14,8 @@ use std::io::Write;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
-pub use commands::note_inexact;
 use commands::{evaluate, features, generate, info, predict, search, show, train};
-pub use output::{accuracy, percent, print};
-pub use pictures::patterns;
-pub use terminal::Terminal;
+use terminal::Terminal;
 
 const EXAMPLES: &str = "\
 Examples:

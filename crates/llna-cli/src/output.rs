@@ -60,9 +60,9 @@ pub fn table(
     text
 }
 
-/// A share from 0 to 1 in percent, as every table prints it.
+/// A share from 0 to 1 in percent, rounded as in the report.
 pub fn percent(share: f64) -> String {
-    format!("{:.2}", 100.0 * share)
+    llna_plot::percent(share, 2)
 }
 
 /// The accuracy ± its standard deviation, in percent.

@@ -26,7 +26,7 @@ impl Default for Terminal {
 }
 
 impl Terminal {
-    pub(crate) fn new(checkpoints: Option<PathBuf>) -> Self {
+    pub fn new(checkpoints: Option<PathBuf>) -> Self {
         let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr_with_hz(10));
         let template = "{msg:24} {wide_bar} {percent:>3}%  {eta:>3} left";
         bar.set_style(ProgressStyle::with_template(template).expect("a constant template"));
@@ -39,11 +39,11 @@ impl Terminal {
     }
 
     /// Every note so far.
-    pub(crate) fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<String> {
         self.notes.lock().map_or_else(|_| Vec::new(), |notes| notes.clone())
     }
 
-    pub(crate) fn checkpoint_folder(&self) -> Option<&Path> {
+    pub fn checkpoint_folder(&self) -> Option<&Path> {
         self.checkpoints.as_deref()
     }
 }

@@ -9,6 +9,7 @@ mod patterns;
 mod report;
 
 pub use accuracy_maps::{AccuracyMap, accuracy_maps_png};
+pub use draw::numbers::percent;
 pub use error::PlotError;
 pub use histograms::{Histogram, histograms_png};
 pub use pattern_figure::patterns_png;

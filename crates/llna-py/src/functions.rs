@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use anyhow::{bail, ensure};
 use llna::files::{for_each_network, remembered};
-use llna::{Evolution, Host, Networks};
-use llna_core::{Automaton, Pattern, Starts};
+use llna::{Host, Networks, Run};
+use llna_core::Pattern;
 use netgen::Generator;
 use netio::{Dataset, DatasetOptions, NodeNames, ReadOptions};
 use pyo3::prelude::*;
@@ -125,10 +125,8 @@ pub fn evolve<'py>(
     let (networks, options) = (Arc::clone(&networks.members), settings.options()?);
     let (states, density, signed) = work::run(py, 1, move |host| {
         ensure!(!options.searches_rule(), "evolve takes a rule; search_rules finds one");
-        let Evolution { rule, schedule, seed, .. } = options.evolution()?;
         let graph = networks.graph(0)?;
-        let start = start.unwrap_or_else(|| Starts::new(&graph, seed).deal(0));
-        let (_, tep) = Automaton::new(&graph).record(rule, &start, schedule)?;
+        let tep = Run::new(&graph, &options.evolution()?, start)?.tep;
         let [density, signed] = Pattern::BOTH.map(|pattern| {
             host.check()?;
             anyhow::Ok(tep.pattern(&graph, pattern)?)

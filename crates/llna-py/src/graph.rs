@@ -97,13 +97,14 @@ impl Graph {
     }
 
     /// The symmetric adjacency matrix, as a ``scipy.sparse.csr_array``.
-    fn to_scipy<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        slf.py().import("llna._adapters")?.call_method1("to_scipy", (slf,))
+    fn to_scipy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        py.import("llna._export")?.call_method1("to_scipy", (self.num_nodes(), self.edges(py)?))
     }
 
     /// A ``networkx.Graph`` on ``node_names``, without node labels.
-    fn to_networkx<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        slf.py().import("llna._adapters")?.call_method1("to_networkx", (slf,))
+    fn to_networkx<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        py.import("llna._export")?
+            .call_method1("to_networkx", (self.name(), self.node_names(), self.edges(py)?))
     }
 
     fn __repr__(&self) -> String {

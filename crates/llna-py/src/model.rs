@@ -41,7 +41,7 @@ impl Model {
                 .map_err(|error| networks.blame(error))?
                 .with_reading((&networks.reading).into());
             let svm = model.classifier();
-            llna_cli::note_inexact(host, svm.approximation(), svm.stop());
+            llna::note_inexact(host, svm.approximation(), svm.stop());
             Ok((Self(Arc::new(model)), host.notes()))
         })
     }

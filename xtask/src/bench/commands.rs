@@ -10,8 +10,9 @@ use netgen::{Generator, Model};
 use wait4::Wait4;
 
 use super::formats::write_tu;
+use super::networks::network;
+use super::tables::{duration, show};
 use super::timing::{build_llna, time_in_python};
-use super::{duration, network, show};
 
 /// Each dataset's name, number of networks, and the class of each network.
 type Case = (&'static str, usize, fn(usize) -> usize);

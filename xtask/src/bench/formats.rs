@@ -7,8 +7,9 @@ use anyhow::{Result, ensure};
 use llna::Graph;
 use netio::Dataset;
 
+use super::networks::network;
+use super::tables::{duration, ratio, show};
 use super::timing::seconds;
-use super::{duration, network, ratio, show};
 
 /// A file's name; its start; a node's text; what comes between; an edge's text; its end. `N` and
 /// `M` stand for the numbers of nodes and edges, `U` and `V` for nodes, counted from 1.

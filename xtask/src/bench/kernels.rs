@@ -4,8 +4,9 @@ use anyhow::Result;
 use llna::{Describer, Graph, Method, Options};
 use llna_core::{Automaton, CpuPath, Schedule, Starts};
 
+use super::networks::{MODELS, network};
+use super::tables::{duration, ratio, show};
 use super::timing::{Yardstick, on_threads, seconds};
-use super::{MODELS, duration, network, ratio, show};
 
 /// Different networks that a descriptor is timed on, so that the CPU cannot learn one by heart.
 const VARIETY: u64 = 40;

@@ -3,19 +3,18 @@
 mod commands;
 mod formats;
 mod kernels;
+mod networks;
 mod peers;
 mod scaling;
 mod search;
+mod tables;
 mod timing;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use llna::Graph;
-use llna_cli::print;
-use netgen::{Generator, Model};
 
-use crate::markdown::table;
+use crate::console::print;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -62,7 +61,7 @@ pub fn run(args: &Args, datasets: &Path) -> Result<()> {
     let default = [Suite::Evolution, Suite::Describe, Suite::Large, Suite::Search];
     let scratch = tempfile::tempdir()?;
     let scratch = scratch.path();
-    print(format_args!("On {}; one thread unless stated.\n", crate::hardware()))?;
+    print(format_args!("On {}; one thread unless stated.\n", crate::machine::hardware()))?;
     for suite in if args.suites.is_empty() { &default[..] } else { &args.suites } {
         let yardstick = || timing::Yardstick::build(scratch);
         timing::on_threads(1, || match suite {
@@ -79,28 +78,4 @@ pub fn run(args: &Args, datasets: &Path) -> Result<()> {
         })?;
     }
     Ok(())
-}
-
-fn show(title: &str, header: &[impl AsRef<str>], rows: &[Vec<String>]) -> Result<()> {
-    print(format_args!("{title}\n\n{}", table(header, rows)))
-}
-
-fn ratio(slower: f64, faster: f64) -> String {
-    format!("{:.1}×", slower / faster)
-}
-
-/// Seconds, to about three digits in a fitting unit.
-fn duration(seconds: f64) -> String {
-    match seconds {
-        ..1e-3 => format!("{:.0} µs", seconds * 1e6),
-        ..0.01 => format!("{:.1} ms", seconds * 1e3),
-        ..1.0 => format!("{:.0} ms", seconds * 1e3),
-        _ => format!("{seconds:.1} s"),
-    }
-}
-
-const MODELS: [&str; 4] = ["er", "ws", "ba", "geo"];
-
-fn network(model: &str, nodes: usize, mean_degree: usize, seed: u64) -> Result<Graph> {
-    Ok(Generator::new(model.parse::<Model>()?, nodes, mean_degree as f64)?.generate(seed))
 }

@@ -13,8 +13,9 @@ use netio::{Dataset, FeatureWriter};
 use serde_json::json;
 
 use super::kernels::describer;
+use super::networks::{MODELS, network};
+use super::tables::{duration, ratio, show};
 use super::timing::{build_llna, output, seconds, time_in_python};
-use super::{MODELS, duration, network, ratio, show};
 use crate::recipe::Recipe;
 use crate::reproduce::benchmarks;
 

@@ -4,8 +4,9 @@ use anyhow::Result;
 use llna::{Graph, Method};
 
 use super::kernels::describer;
+use super::networks::network;
+use super::tables::{duration, show};
 use super::timing::seconds;
-use super::{duration, network, show};
 
 const SHAPES: [&str; 8] = ["er", "ws", "ba", "geo", "star", "path", "grid", "6-rings"];
 

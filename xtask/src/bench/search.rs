@@ -9,8 +9,9 @@ use llna_core::CpuPath;
 use netio::Dataset;
 use serde_json::Value;
 
+use super::networks::{MODELS, network};
+use super::tables::{duration, ratio, show};
 use super::timing::{Yardstick, build_llna, output};
-use super::{MODELS, duration, network, ratio, show};
 
 /// The selected networks that the yardstick is run on, evenly spaced.
 const YARDSTICK_RUNS: usize = 10;

@@ -43,7 +43,7 @@ pub fn output(command: &mut Command) -> Result<(String, f64)> {
 /// Builds the `llna` command, and gives its path.
 pub fn build_llna(features: &str) -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(crate::in_repository("xtask"));
+    cargo.current_dir(crate::machine::in_repository("xtask"));
     cargo.args(["build", "--release", "--package", "llna-cli", "--message-format", "json"]);
     let (messages, _) = output(cargo.args(["--features", features]))?;
     let executable = |line: &str| {
@@ -57,7 +57,7 @@ pub fn build_llna(features: &str) -> Result<PathBuf> {
 pub fn time_in_python(python: &Path, job: &str, arguments: &[&dyn AsRef<OsStr>]) -> Result<f64> {
     let mut command = Command::new(python);
     command.env("OMP_NUM_THREADS", "1").env("OPENBLAS_NUM_THREADS", "1");
-    command.arg(crate::in_repository("xtask/peers.py")).arg(job).args(arguments);
+    command.arg(crate::machine::in_repository("xtask/peers.py")).arg(job).args(arguments);
     Ok(output(&mut command)?.0.trim().parse()?)
 }
 
@@ -69,7 +69,7 @@ pub struct Yardstick {
 impl Yardstick {
     pub fn build(scratch: &Path) -> Result<Self> {
         let (source, program) =
-            (crate::in_repository("xtask/yardstick.c"), scratch.join("yardstick"));
+            (crate::machine::in_repository("xtask/yardstick.c"), scratch.join("yardstick"));
         output(Command::new("cc").args(["-O3", "-march=native", "-o"]).args([&program, &source]))?;
         Ok(Self { program })
     }

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use llna::{Method, Networks, Options, Protocol};
-use llna_cli::percent;
 use ndarray::aview1;
 
-use super::Lab;
-use super::results::{Section, csv};
+use super::lab::Lab;
+use super::results::{Section, csv, in_percent, spread};
 use crate::markdown::table;
 
 /// Each set, with the accuracy that Adamczyk and Czech (2023) publish for their Local Topological
@@ -76,7 +75,7 @@ pub(super) fn run(lab: &Lab<'_>, datasets: &Path) -> Result<Section> {
         let mean = |column: usize| {
             let sum: Option<f64> =
                 measured.iter().map(|(_, figures)| Some(figures[column]?.0)).sum();
-            sum.map(|sum| percent(sum / SETS.len() as f64)).unwrap_or_default()
+            sum.map(|sum| in_percent(sum / SETS.len() as f64, 2)).unwrap_or_default()
         };
         let published = SETS.iter().map(|(_, figure)| figure).sum::<f64>() / SETS.len() as f64;
         let means = (0..COLUMNS.len()).map(mean).chain([format!("{published:.1}")]);
@@ -104,8 +103,7 @@ pub(super) fn run(lab: &Lab<'_>, datasets: &Path) -> Result<Section> {
 }
 
 fn cells(name: &str, figures: &Figures, absent: &str, published: f64) -> Vec<String> {
-    let cell = |(mean, std): (f64, f64)| format!("{} ± {}", percent(mean), percent(std));
-    let cells = figures.iter().map(|figure| figure.map_or(absent.into(), cell));
+    let cells = figures.iter().map(|figure| figure.map_or(absent.into(), spread));
     [name.into()].into_iter().chain(cells).chain([format!("{published:.1}")]).collect()
 }
 

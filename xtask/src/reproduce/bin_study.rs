@@ -2,15 +2,14 @@
 
 use anyhow::Result;
 use llna::{Describer, Descriptor, Evaluation, Measure};
-use llna_cli::accuracy;
 use llna_core::Bins;
 use llna_eval::Learner;
 use llna_features::{Histogram, Omega};
 use llna_plot::{AccuracyMap, accuracy_maps_png};
 use ndarray::{Array2, Axis};
 
-use super::Lab;
-use super::results::{Section, csv, not_run, protocol, title_of};
+use super::lab::Lab;
+use super::results::{Section, accuracy, csv, not_run, protocol, title_of};
 use crate::markdown::table;
 use crate::recipe::Recipe;
 

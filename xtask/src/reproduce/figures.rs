@@ -1,9 +1,10 @@
 //! Figures 2 and 3: what single networks' patterns and histograms look like.
 
 use anyhow::Result;
-use llna::{Evolution, Graph, Options};
-use llna_core::{Automaton, Bins, Pattern, Starts};
+use llna::{Evolution, Graph, Options, Run};
+use llna_core::{Bins, Pattern};
 use llna_features::{Histogram, Scope};
+use llna_plot::Patterns;
 use netgen::{Generator, Model};
 
 use super::results::Section;
@@ -29,7 +30,11 @@ fn section(title: &'static str, file: &str, evolution: &Evolution, png: Vec<u8>)
 
 pub fn patterns(seed: u64) -> Result<Section> {
     let evolution = Options { seed, transient: Some(0), ..Options::default() }.evolution()?;
-    let run = |(model, _): &(&str, _)| llna_cli::patterns(&network(model, seed)?, &evolution, None);
+    let run = |(model, _): &(&str, _)| {
+        let graph = network(model, seed)?;
+        let run = Run::new(&graph, &evolution, None)?;
+        Ok(run.picture(|steps, degrees, cell| Patterns::from_fn(steps, degrees, cell))?)
+    };
     let patterns: Vec<_> = MODELS.iter().map(run).collect::<Result<_>>()?;
     let rows: Vec<_> = MODELS.iter().map(|(_, title)| title).zip(&patterns).collect();
     let png = llna_plot::patterns_png(&rows)?;
@@ -45,8 +50,7 @@ pub fn histograms(seed: u64) -> Result<Section> {
     let mut panels = Vec::new();
     for (model, title) in [MODELS[0], MODELS[2]] {
         let graph = network(model, seed)?;
-        let start = Starts::new(&graph, seed).deal(0);
-        let census = Automaton::new(&graph).census(evolution.rule, &start, evolution.schedule)?;
+        let census = Run::new(&graph, &evolution, None)?.census;
         for (pattern, name, x_label, range) in patterns {
             panels.extend([Bins::of::<20>(), Bins::of::<40>()].map(|bins| llna_plot::Histogram {
                 title: format!("{title}: {name}, {} bins", bins.count()),

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use llna_cli::print;
+use llna::Evaluation;
 use netio::write_atomically;
 
-use super::{Args, Experiment};
+use super::args::{Args, Experiment};
+use crate::console::print;
 use crate::markdown::escape;
 use crate::recipe::Recipe;
 
@@ -33,7 +34,7 @@ pub struct Results<'a> {
 
 impl<'a> Results<'a> {
     pub fn open(args: &'a Args) -> Result<Self> {
-        let folder = args.out.clone().unwrap_or_else(|| crate::in_repository("results"));
+        let folder = args.out.clone().unwrap_or_else(|| crate::machine::in_repository("results"));
         std::fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
         let results = Self { args, folder };
         // A folder that cannot be written should not show only after minutes of work.
@@ -48,7 +49,7 @@ impl<'a> Results<'a> {
             self.folder.join(experiment.name()).with_extension(extension)
         };
         let (command, seed, hardware) =
-            (self.command(experiment), self.args.seed, crate::hardware());
+            (self.command(experiment), self.args.seed, crate::machine::hardware());
         let text =
             format!("## {title}\n\n{markdown}\nFrom `{command}`, seed {seed}, on {hardware}.\n");
         print(&text)?;
@@ -83,12 +84,26 @@ impl<'a> Results<'a> {
     }
 }
 
+/// A plain number, to stand beside the paper's figures or be read by a program.
+pub fn in_percent(share: f64, decimals: usize) -> String {
+    format!("{:.decimals$}", 100.0 * share)
+}
+
+/// A table's cell: a mean and its standard deviation, in percent.
+pub fn spread((mean, std): (f64, f64)) -> String {
+    format!("{} ± {}", in_percent(mean, 2), in_percent(std, 2))
+}
+
+pub fn accuracy(evaluation: &Evaluation) -> String {
+    spread((evaluation.accuracy, evaluation.std))
+}
+
 /// The columns `database`, `method`, `accuracy` and `std`, the last two in percent.
 pub fn csv<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str, f64, f64)>) -> Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(["database", "method", "accuracy", "std"])?;
     for (database, method, accuracy, std) in rows {
-        let [accuracy, std] = [accuracy, std].map(|share| format!("{:.4}", 100.0 * share));
+        let [accuracy, std] = [accuracy, std].map(|share| in_percent(share, 4));
         table.write_record([&*netio::spreadsheet_text(database), method, &accuracy, &std])?;
     }
     Ok(table.into_inner()?)

@@ -2,17 +2,15 @@
 
 use anyhow::Result;
 use llna::{DescribedRows, Describer, Descriptor, Evaluation, Evolution, Measure, Solver};
-use llna_cli::accuracy;
 use llna_core::Bins;
 use llna_features::{BinaryPatterns, Omega};
 
-use super::Lab;
-use super::results::{Section, csv, not_run, protocol, title_of};
+use super::args::METHODS;
+use super::lab::Lab;
+use super::results::{Section, accuracy, csv, not_run, protocol, title_of};
 use crate::markdown::table;
 use crate::recipe::Recipe;
 
-pub const METHODS: [&str; 6] =
-    ["omega-40-100", "omega-60-100", "llna-bp", "llna", "structural", "bank"];
 const TITLES: [&str; 6] = ["Ω 40,100", "Ω 60,100", "LLNA-BP", "LLNA", "Structural", "Bank (ours)"];
 const OMEGAS: [usize; 2] = [0, 1];
 const BANK: usize = 5;

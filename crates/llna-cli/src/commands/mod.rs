@@ -14,7 +14,6 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use llna::files::Corpus;
 use llna::{Classes, Descriptor, Host};
-use llna_eval::{Approximation, EXACT_KERNEL_ROWS, Stop};
 
 use crate::args::ReadArgs;
 
@@ -28,19 +27,6 @@ fn blame(path: &Path, error: llna::Error) -> anyhow::Error {
     match error {
         llna::Error::Data(_) | llna::Error::Stored(_) => anyhow!("{}: {error}", path.display()),
         error => error.into(),
-    }
-}
-
-/// Says where the SVM is not the exact one.
-pub fn note_inexact(host: &dyn Host, approximation: Option<Approximation>, stop: Stop) {
-    if let Some(Approximation { landmarks }) = approximation {
-        host.note(&format!(
-            "with more than {EXACT_KERNEL_ROWS} networks the kernel is approximated \
-             (Nyström, {landmarks} landmarks)"
-        ));
-    }
-    if stop == Stop::IterationLimit {
-        host.note("the SVM reached its iteration limit, so it may not be quite optimal");
     }
 }
 

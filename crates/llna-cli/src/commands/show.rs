@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use llna::{Host, Options, Rule, RuleChoice};
 
+use crate::Terminal;
 use crate::args::{ReadArgs, RunArgs};
 use crate::output::{print, spare_inputs};
-use crate::{Terminal, patterns};
+use crate::pictures::patterns;
 
 #[derive(clap::Args)]
 pub struct Args {

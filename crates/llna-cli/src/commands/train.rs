@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<()> {
 
     let (descriptor, file) = (model.descriptor(), args.output.to_string_lossy());
     super::note_node_labels(&terminal, [descriptor], &args.reading.read);
-    super::note_inexact(&terminal, model.classifier().approximation(), model.classifier().stop());
+    llna::note_inexact(&terminal, model.classifier().approximation(), model.classifier().stop());
     terminal.clear();
     if args.json {
         return print_json(&json!({

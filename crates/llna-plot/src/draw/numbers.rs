@@ -10,7 +10,7 @@ pub(crate) fn grouped(count: impl ToString) -> String {
 }
 
 /// `fraction` as a percentage, without the sign. Only none reads 0, and only all reads 100.
-pub(crate) fn percent(fraction: f64, decimals: usize) -> String {
+pub fn percent(fraction: f64, decimals: usize) -> String {
     let least = 0.1f64.powi(decimals as i32);
     match 100.0 * fraction {
         value if value > 0.0 && value < least => format!("<{least:.decimals$}"),

@@ -11,8 +11,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from llna._native import Graph
-
 
 class Arcs(NamedTuple):
     """A network as arrays."""
@@ -131,22 +129,3 @@ def _node_values(data: Any, attribute: str, nodes: int) -> list[object]:
         f"{attribute!r} must hold one value or one one-hot row for each of {nodes} nodes; "
         f"it is of shape {values.shape}"
     )
-
-
-def to_scipy(graph: Graph) -> Any:
-    """See ``Graph.to_scipy``."""
-    from scipy.sparse import csr_array
-
-    edges = graph.edges
-    arcs = np.concatenate([edges, edges[:, ::-1]]).astype(np.int32)
-    return csr_array((np.ones(len(arcs)), tuple(arcs.T)), shape=(graph.num_nodes,) * 2)
-
-
-def to_networkx(graph: Graph) -> Any:
-    """See ``Graph.to_networkx``."""
-    import networkx
-
-    names, result = graph.node_names, networkx.Graph(name=graph.name)
-    result.add_nodes_from(names)
-    result.add_edges_from((names[u], names[v]) for u, v in graph.edges.tolist())
-    return result

@@ -61,7 +61,7 @@ pub fn run(args: Args, command_line: &[OsString]) -> Result<()> {
         args.evaluate_networks(&options, &terminal)?
     };
     for line in &summary.methods {
-        super::note_inexact(&terminal, line.evaluation.approximation, line.evaluation.stop);
+        llna::note_inexact(&terminal, line.evaluation.approximation, line.evaluation.stop);
     }
     summary.lone_classes_note().inspect(|note| terminal.note(note));
     terminal.clear();

@@ -11,7 +11,7 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::summary::{Line, Summary};
-use crate::patterns;
+use crate::pictures::patterns;
 
 /// What a page shows beyond the figures.
 pub struct Illustrations {

@@ -1,0 +1,11 @@
+//! The random networks that are timed.
+
+use anyhow::Result;
+use llna::Graph;
+use netgen::{Generator, Model};
+
+pub const MODELS: [&str; 4] = ["er", "ws", "ba", "geo"];
+
+pub fn network(model: &str, nodes: usize, mean_degree: usize, seed: u64) -> Result<Graph> {
+    Ok(Generator::new(model.parse::<Model>()?, nodes, mean_degree as f64)?.generate(seed))
+}

@@ -1,0 +1,59 @@
+//! What `cargo xtask reproduce` is asked for.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+pub const METHODS: [&str; 6] =
+    ["omega-40-100", "omega-60-100", "llna-bp", "llna", "structural", "bank"];
+
+#[derive(clap::Args)]
+pub struct Args {
+    pub experiment: Experiment,
+    /// Only these databases
+    #[arg(long, value_name = "DATABASE", value_delimiter = ',')]
+    pub only: Vec<String>,
+    /// Only these columns of table2
+    #[arg(long, value_delimiter = ',', value_parser = METHODS)]
+    pub methods: Vec<String>,
+    /// How often the 10 folds are drawn [default: 100; 10 for fig4 and supplement]
+    #[arg(long, value_name = "N")]
+    pub repeats: Option<usize>,
+    /// What the starts and the folds are drawn from
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+    /// The folder to write to [default: results]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+}
+
+/// In the order that the results' README has them.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Experiment {
+    /// Every method on every database
+    Table2,
+    /// The two Ω vectors on the real databases
+    Table1,
+    /// The automaton bank on TUDataset benchmarks (ours)
+    Benchmarks,
+    /// The three patterns of the four models
+    Fig2,
+    /// Global histograms of two networks
+    Fig3,
+    /// Accuracy for each pair of bin counts
+    Fig4,
+    /// Each histogram alone, and the bin counts 20 to 160
+    Supplement,
+    /// All of these
+    All,
+}
+
+impl Experiment {
+    pub fn each() -> impl Iterator<Item = Self> {
+        Self::value_variants().iter().copied().filter(|&experiment| experiment != Self::All)
+    }
+
+    pub fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+    }
+}
