@@ -5,6 +5,7 @@ mod binary_patterns;
 mod large;
 mod llna;
 mod omega;
+mod simd;
 mod structural;
 mod triangles;
 

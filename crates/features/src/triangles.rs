@@ -3,12 +3,15 @@
 //! Nodes are ranked by descending degree. Each edge's common neighbours are counted once, by testing
 //! the neighbours of its end of lower degree against a bitset of the other end's. A node of high
 //! degree keeps its best-ranked neighbours as bits too, so that one instruction tests 512.
+//!
+//! For example, in a triangle 0, 1, 2 with a leaf 3 at node 0, the edges 01, 02 and 12 each have one
+//! common neighbour and 03 has none. Added to both ends that gives 2, 2, 2, 0: twice the triangles.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use fearless_simd::{Level, dispatch, prelude::*, u64x8};
+use fearless_simd::{dispatch, prelude::*, u64x8};
 use llna_core::{LANES, LaneBits};
 use netgraph::Graph;
 use prefetch_index::prefetch_index;
@@ -21,12 +24,12 @@ const CACHED_TAILS: usize = 1 << 21;
 
 /// The number of triangles that each node is a corner of.
 pub(crate) fn triangles_per_node(graph: &Graph) -> Vec<u64> {
-    dispatch!(Level::new(), simd => count(simd, graph))
+    dispatch!(crate::simd::level(), simd => count(simd, graph))
 }
 
 #[inline(always)]
 fn count<S: Simd>(simd: S, graph: &Graph) -> Vec<u64> {
-    let rows = Rows::new(simd, graph);
+    let rows = RankedNeighbors::new(simd, graph);
     let mut twice = vec![0; graph.node_count()];
     let from_other_parts: Vec<_> = graph.nodes().map(|_| AtomicU64::new(0)).collect();
     parts(graph, &mut twice).for_each(|(nodes, twice)| {
@@ -50,7 +53,7 @@ fn bit(rank: u32) -> u64 {
 }
 
 /// The ranks of each node's neighbours: the first ranks as a bitset, the others as a list.
-struct Rows<'a, S: Simd> {
+struct RankedNeighbors<'a, S: Simd> {
     graph: &'a Graph,
     simd: S,
     ranks: Vec<u32>,
@@ -60,7 +63,7 @@ struct Rows<'a, S: Simd> {
     starts: Vec<(usize, usize)>,
 }
 
-impl<'a, S: Simd> Rows<'a, S> {
+impl<'a, S: Simd> RankedNeighbors<'a, S> {
     #[inline(always)]
     fn new(simd: S, graph: &'a Graph) -> Self {
         // For each degree, the nodes that have at least that.

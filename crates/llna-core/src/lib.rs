@@ -8,6 +8,7 @@ mod automaton;
 mod bits;
 mod by_degree;
 mod census;
+mod draws;
 mod ensemble;
 mod error;
 mod pattern;
@@ -22,6 +23,7 @@ mod tep;
 
 pub use automaton::Automaton;
 pub use census::{Census, DegreeCensus};
+pub use draws::Draws;
 pub use ensemble::{
     Counter, DegreeTable, Ensemble, HistogramPlan, LANES, LaneBits, LaneCounts, RuleBlock,
 };

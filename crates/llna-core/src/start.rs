@@ -1,8 +1,8 @@
 //! Seeded random starts.
 
 use netgraph::{Graph, structural_order};
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::Draws;
 
 /// The random starts of one network. States are dealt in [`structural_order`], so they follow
 /// the nodes through any renaming.
@@ -20,11 +20,10 @@ impl Starts {
 
     /// Start number `index`: each node's state, alive with probability ½.
     pub fn deal(&self, index: u64) -> Vec<bool> {
-        let stream = Xoshiro256PlusPlus::seed_from_u64(self.seed).next_u64().wrapping_add(index);
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(stream);
+        let mut draws = Draws::new(Draws::new(self.seed).word().wrapping_add(index));
         let mut states = vec![false; self.order.len()];
         for nodes in self.order.chunks(64) {
-            let bits = rng.next_u64();
+            let bits = draws.word();
             for (bit, &node) in nodes.iter().enumerate() {
                 states[node as usize] = bits >> bit & 1 == 1;
             }

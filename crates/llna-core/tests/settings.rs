@@ -60,3 +60,16 @@ fn patterns_of_a_path() {
     let signed = tep.pattern(&path, Pattern::StateDensity).unwrap();
     assert_eq!(signed, ndarray::array![[0., -0.5, 0., 0.]]);
 }
+
+/// Stored models and shards hold only seeds. These are the values that release 0.1.0 drew.
+#[test]
+fn a_seed_keeps_its_draws() {
+    let mut draws = Draws::new(7);
+    assert_eq!((draws.word(), draws.bit(), draws.chance(0.5)), (1021219803524665661, false, false));
+    assert_eq!(draws.fraction(), 0.42720981929150526);
+    assert_eq!((draws.below(3_000_000_000), draws.below_wide(5000)), (2890978565, 3619));
+    let mut items = Vec::from_iter(0..16);
+    draws.shuffle(&mut items);
+    assert_eq!(items, [2, 3, 4, 15, 1, 9, 6, 5, 14, 0, 13, 8, 11, 10, 7, 12]);
+    assert_eq!(draws.sample(&mut Vec::from_iter(0..Rule::COUNT), 3), [19210, 29947, 45080]);
+}

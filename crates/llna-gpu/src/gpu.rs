@@ -8,7 +8,7 @@ use std::thread;
 use llna_core::{HistogramPlan, LaneBits, LaneCounts, RuleBlock};
 use pollster::block_on;
 
-use crate::layout::Layout;
+use crate::division::Division;
 use crate::limits::Limits;
 use crate::run::Run;
 use crate::{GpuError, kernel};
@@ -111,9 +111,9 @@ impl Gpu {
         blocks: &[RuleBlock],
         mut consume: impl FnMut(usize, Batch) -> ControlFlow<()>,
     ) -> Result<(), GpuError> {
-        let layout = Layout::new(networks, blocks.len(), &self.limits)?;
-        let run = &Run::new(self, &layout)?;
-        let batches = || blocks.chunks(layout.blocks).enumerate();
+        let division = Division::new(networks, blocks.len(), &self.limits)?;
+        let run = &Run::new(self, &division)?;
+        let batches = || blocks.chunks(division.blocks).enumerate();
         thread::scope(|scope| {
             // Without a buffer, batch n + 2 starts only when batch n has left their common side.
             let (sender, computed) = mpsc::sync_channel(0);
@@ -131,7 +131,8 @@ impl Gpu {
             let deliver = || {
                 for ((index, blocks), outcome) in batches().zip(computed) {
                     outcome?;
-                    if consume(index * layout.blocks, run.read(blocks.len(), index % 2)?).is_break()
+                    if consume(index * division.blocks, run.read(blocks.len(), index % 2)?)
+                        .is_break()
                     {
                         break;
                     }

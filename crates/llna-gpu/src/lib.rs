@@ -1,10 +1,10 @@
 #![doc = include_str!("../README.md")]
 
+mod division;
 mod error;
 mod gpu;
 mod job;
 mod kernel;
-mod layout;
 mod limits;
 mod run;
 #[cfg(test)]

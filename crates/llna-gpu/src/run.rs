@@ -9,8 +9,8 @@ use llna_core::{LaneBits, LaneCounts, RuleBlock};
 use rayon::prelude::*;
 use wgpu::{Buffer, BufferUsages, CommandEncoder, SubmissionIndex};
 
+use crate::division::{Division, Group};
 use crate::kernel::{BLOCK_WORKGROUPS, Dispatch, Task};
-use crate::layout::{Group, Layout};
 use crate::{Batch, Gpu, GpuError};
 
 /// Enough submissions to keep a device busy, and far fewer than Metal's limit.
@@ -18,7 +18,7 @@ const MAX_QUEUED: usize = 16;
 
 pub struct Run<'a> {
     gpu: &'a Gpu,
-    layout: &'a Layout<'a>,
+    division: &'a Division<'a>,
     dispatch: Buffer,
     rules: Buffer,
     counts: Buffer,
@@ -35,7 +35,7 @@ struct LoadedGroup {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(gpu: &'a Gpu, layout: &'a Layout<'a>) -> Result<Self, GpuError> {
+    pub fn new(gpu: &'a Gpu, division: &'a Division<'a>) -> Result<Self, GpuError> {
         use BufferUsages as Usage;
         let buffer = |bytes: usize, usage| {
             let size = bytes as u64;
@@ -49,18 +49,18 @@ impl<'a> Run<'a> {
             gpu.queue.write_buffer(&buffer, 0, bytes);
             Ok::<_, GpuError>(buffer)
         };
-        let count_bytes = |group: &Group| group.count_bytes(layout.blocks);
-        let most_counts = layout.groups.iter().map(count_bytes).max().unwrap_or(0);
-        let most_states = layout.groups.iter().map(|group| group.state_bytes).max().unwrap_or(0);
-        let rule_bytes = layout.blocks * size_of::<[[LaneBits; 9]; 2]>();
+        let count_bytes = |group: &Group| group.count_bytes(division.blocks);
+        let most_counts = division.groups.iter().map(count_bytes).max().unwrap_or(0);
+        let most_states = division.groups.iter().map(|group| group.state_bytes).max().unwrap_or(0);
+        let rule_bytes = division.blocks * size_of::<[[LaneBits; 9]; 2]>();
 
         let dispatch = buffer(size_of::<Dispatch>(), Usage::UNIFORM | Usage::COPY_DST)?;
         let rules = buffer(rule_bytes, Usage::STORAGE | Usage::COPY_DST)?;
         let states = buffer(most_states, Usage::STORAGE)?;
         let counts = buffer(most_counts, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)?;
         let mut groups = Vec::new();
-        for group in &layout.groups {
-            let (tables, tasks) = group.tables_and_tasks(layout.blocks, &gpu.limits);
+        for group in &division.groups {
+            let (tables, tasks) = group.tables_and_tasks(division.blocks, &gpu.limits);
             let (task_list, tables) = (filled(cast_slice(&tasks))?, filled(cast_slice(&tables))?);
             let entries: Vec<_> = (0..)
                 .zip([&dispatch, &task_list, &tables, &rules, &states, &counts])
@@ -79,7 +79,15 @@ impl<'a> Run<'a> {
             // Frees the upload's copy before the next is made.
             gpu.wait(gpu.queue.submit([]))?;
         }
-        Ok(Self { gpu, layout, dispatch, rules, counts, groups, abandoned: AtomicBool::new(false) })
+        Ok(Self {
+            gpu,
+            division,
+            dispatch,
+            rules,
+            counts,
+            groups,
+            abandoned: AtomicBool::new(false),
+        })
     }
 
     /// Makes [`Run::compute`] return early, with counts that must not be read.
@@ -95,7 +103,7 @@ impl<'a> Run<'a> {
         let width = blocks.len() * BLOCK_WORKGROUPS;
         let height = (limits.workgroups / width).max(1);
         let mut queued = VecDeque::new();
-        for (group, loaded) in self.layout.groups.iter().zip(&self.groups) {
+        for (group, loaded) in self.division.groups.iter().zip(&self.groups) {
             let bytes = group.count_bytes(blocks.len()) as u64;
             self.submit(&mut queued, |commands| {
                 commands.clear_buffer(&self.counts, 0, Some(bytes))
@@ -166,7 +174,7 @@ impl<'a> Run<'a> {
         let counts = counts.map_err(GpuError::device)?;
         let batch = (0..blocks)
             .into_par_iter()
-            .map(|block| self.layout.histograms(&counts, block))
+            .map(|block| self.division.histograms(&counts, block))
             .collect();
         drop(views);
         buffers().for_each(Buffer::unmap);

@@ -7,7 +7,7 @@ use llna_core::{Bins, Ensemble, Graph, HistogramPlan, LANES, LaneBits, Rule, Rul
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::layout::{Layout, Network};
+use crate::division::{Division, Network};
 use crate::limits::Limits;
 use crate::{Gpu, GpuError};
 
@@ -158,7 +158,11 @@ fn small_limits_change_nothing() {
         (Limits { tiles: 1, ..roomy }, 1, 1),
     ] {
         gpu.limits = limits;
-        assert_eq!(Layout::new(&networks, 5, &limits).unwrap().groups.len(), groups, "{limits:?}");
+        assert_eq!(
+            Division::new(&networks, 5, &limits).unwrap().groups.len(),
+            groups,
+            "{limits:?}"
+        );
         assert_eq!(assert_equals_cpu(&gpu, &networks, &blocks(5)), batches, "{limits:?}");
     }
 }

@@ -1,7 +1,6 @@
 //! The draw of one automaton.
 
-use llna_core::Rule;
-use rand::{Rng, RngExt};
+use llna_core::{Draws, Rule};
 
 use super::STEPS;
 use super::measures::SCALES;
@@ -32,33 +31,33 @@ pub(super) struct Automaton {
 
 impl Automaton {
     /// Draws the automaton that has the place `index` in its bank.
-    pub fn draw(index: usize, random: &mut impl Rng) -> Self {
+    pub fn draw(index: usize, random: &mut Draws) -> Self {
         Self {
             rule: draw_rule(random),
             questions: [draw_question(random), draw_question(random)],
             heeds_structure: index % 8 < 6,
             heeds_labels: !index.is_multiple_of(8),
-            counted: random.random(),
+            counted: std::array::from_fn(|_| [random.bit(), random.bit()]),
         }
     }
 }
 
 /// Neighbouring ninths mostly agree, so that similar networks evolve similarly.
-fn draw_rule(random: &mut impl Rng) -> Rule {
+fn draw_rule(random: &mut Draws) -> Rule {
     let (mut index, mut listed) = (0, false);
     for place in 0..18 {
-        listed ^= random.random_bool(if place % 9 == 0 { 0.5 } else { SWITCH_CHANCE });
+        listed ^= random.chance(if place % 9 == 0 { 0.5 } else { SWITCH_CHANCE });
         index |= u32::from(listed) << place;
     }
     Rule::from_index(index)
 }
 
-fn draw_question(random: &mut impl Rng) -> Question {
-    let mut ticket = random.random_range(0..SCALES.iter().map(|scale| scale.weight).sum::<u32>());
+fn draw_question(random: &mut Draws) -> Question {
+    let mut ticket = random.below(SCALES.iter().map(|scale| scale.weight).sum::<u32>());
     let mut measure = 0;
     while ticket >= SCALES[measure].weight {
         ticket -= SCALES[measure].weight;
         measure += 1;
     }
-    Question { measure, threshold: SCALES[measure].threshold(random.random()) }
+    Question { measure, threshold: SCALES[measure].threshold(random.fraction()) }
 }

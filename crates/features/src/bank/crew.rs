@@ -2,12 +2,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use fearless_simd::{Level, dispatch, prelude::*, u64x8};
-use llna_core::{Ensemble, LANES, LaneBits, LaneCounts, RuleBlock};
+use fearless_simd::{dispatch, prelude::*, u64x8};
+use llna_core::{Draws, Ensemble, LANES, LaneBits, LaneCounts, RuleBlock};
 use netgraph::NodeLabel;
 use prefetch_index::prefetch_index;
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::STEPS;
@@ -79,13 +77,13 @@ impl Crew {
     ) {
         let stretches = state.par_chunks_mut(STRETCH).zip(ensemble.nodes().par_chunks(STRETCH));
         stretches.for_each(|(state, nodes)| {
-            dispatch!(Level::new(), simd => self.start(simd, nodes, profiles, labels, state))
+            dispatch!(crate::simd::level(), simd => self.start(simd, nodes, profiles, labels, state))
         });
         for [dead_before, dead_after] in &self.counts_dead {
             ensemble.step(&self.rules, state, next).expect("one state a node");
             let total = Mutex::new([0; LANES]);
             state.par_chunks_mut(STRETCH).zip(next.par_chunks(STRETCH)).for_each(|(state, next)| {
-                dispatch!(Level::new(), simd => for (bits, after) in state.iter_mut().zip(next) {
+                dispatch!(crate::simd::level(), simd => for (bits, after) in state.iter_mut().zip(next) {
                     let was = load(simd, bits) ^ load(simd, dead_before);
                     (was & (load(simd, after) ^ load(simd, dead_after))).store_array(&mut bits.0);
                 });
@@ -129,7 +127,8 @@ impl Crew {
     /// A random bit a lane that the label decides, so that no label needs to be known beforehand.
     #[inline(always)]
     pub fn label_bits(&self, label: NodeLabel) -> LaneBits {
-        LaneBits(Xoshiro256PlusPlus::seed_from_u64(label.0 ^ self.label_key).random())
+        let mut draws = Draws::new(label.0 ^ self.label_key);
+        LaneBits(std::array::from_fn(|_| draws.word()))
     }
 }
 

@@ -10,10 +10,8 @@ mod tests;
 use std::fmt;
 use std::sync::LazyLock;
 
-use llna_core::{Ensemble, LANES, LaneBits};
+use llna_core::{Draws, Ensemble, LANES, LaneBits};
 use netgraph::Graph;
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use automata::Automaton;
@@ -101,10 +99,10 @@ impl fmt::Debug for Bank {
 
 /// Each crew's automata, and the key of its labels' bits.
 fn draw(seed: u64) -> [(Vec<Automaton>, u64); CREWS] {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut random = Draws::new(seed);
     std::array::from_fn(|_| {
         let automata = (0..LANES).map(|lane| Automaton::draw(lane, &mut random)).collect();
-        (automata, random.random())
+        (automata, random.word())
     })
 }
 

@@ -2,6 +2,8 @@
 
 use llna_core::{Schedule, reference};
 use netgraph::NodeLabel;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
 

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u64x8};
+use fearless_simd::{dispatch, prelude::*, u64x8};
+use llna_core::Draws;
 use netgraph::{Graph, structural_order};
 use prefetch_index::prefetch_index;
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::{far_distances, ratio};
@@ -32,14 +31,16 @@ impl Distances {
         if sources.len() > EXACT_UP_TO {
             // Isolated nodes come last in this order, beyond the sample.
             let order = structural_order(graph);
-            let offset = Xoshiro256PlusPlus::seed_from_u64(seed).random_range(0..linked);
+            let offset = Draws::new(seed).below_wide(linked);
             let position = |lane| (lane * linked + offset) / LANES as u64;
             sources = (0..LANES as u64).map(|lane| order[position(lane) as usize]).collect();
         }
         Self {
             pairs: match far_distances::are_far(graph) {
                 true => far_distances::count_pairs(graph, &sources),
-                false => dispatch!(Level::new(), simd => count_pairs(simd, graph, &sources)),
+                false => {
+                    dispatch!(crate::simd::level(), simd => count_pairs(simd, graph, &sources))
+                }
             },
             source_weight: ratio(linked as f64, sources.len() as f64),
             nodes: graph.node_count() as f64,

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use netgraph::Graph;
 use rayon::prelude::*;
 
@@ -45,7 +45,7 @@ fn lanczos(graph: &Graph) -> f64 {
         });
         let square = in_parts(graph, &mut next, |nodes, next| {
             let earlier = current[nodes.clone()].iter().zip(&previous[nodes]);
-            dispatch!(Level::new(), _ => for (next, (&current, &previous)) in next.iter_mut().zip(earlier) {
+            dispatch!(crate::simd::level(), _ => for (next, (&current, &previous)) in next.iter_mut().zip(earlier) {
                 *next -= (alpha * current as f64 + beta * previous as f64) as i64;
             });
             dot(next, next)
@@ -66,7 +66,7 @@ fn lanczos(graph: &Graph) -> f64 {
         let shrink = 1.0 / beta;
         parts(graph, &mut current).for_each(|(nodes, current)| {
             let pairs = current.iter_mut().zip(&next[nodes.start as usize..]);
-            dispatch!(Level::new(), _ => for (current, &next) in pairs {
+            dispatch!(crate::simd::level(), _ => for (current, &next) in pairs {
                 *current = (next as f64 * shrink) as i64;
             })
         });

@@ -23,9 +23,9 @@ pub(super) fn aligned_bytes(bytes: usize) -> Vec<LaneBits> {
 
 /// For each column, a vector of byte indices and one of bit masks. An empty mask is padding.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Columns(Vec<LaneBits>);
+pub(super) struct Gathers(Vec<LaneBits>);
 
-impl Columns {
+impl Gathers {
     #[inline(always)]
     pub fn blank<V: Bytes>(count: usize) -> Self {
         Self(aligned_bytes(2 * size_of::<V>() * count))
@@ -117,8 +117,8 @@ impl<'a> Reads<'a> {
     }
 
     #[inline(always)]
-    pub fn columns<V: Bytes>(&self, blocks: &[Block], visits: &[Visit]) -> Columns {
-        let mut columns = Columns::blank::<V>(visits.iter().map(|v| v.columns as usize).sum());
+    pub fn columns<V: Bytes>(&self, blocks: &[Block], visits: &[Visit]) -> Gathers {
+        let mut columns = Gathers::blank::<V>(visits.iter().map(|v| v.columns as usize).sum());
         let (mut met, mut first_columns) = (PageCounts::new(self.pages), vec![0; self.pages]);
         let (mut filled, mut visits) = (0, visits.iter());
         for (block, starts) in blocks.iter().zip(self.blocks::<V>()) {

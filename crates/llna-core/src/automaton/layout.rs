@@ -5,12 +5,35 @@
 //! one page, as a byte index and a bit mask. Hubs would pad their block too much, so each has a
 //! row of the adjacency matrix instead. Lattices and the like stay near the diagonal, and so need
 //! few columns at any size; scattered neighbours get a [`Relay`].
+//!
+//! For example, with four lanes and one page. Node 9 is bit 1 of byte 1, so index 1 and mask 0b10:
+//!
+//! ```text
+//! lane               0        1        2         3
+//! its neighbours     9        2        0, 9      3, 8
+//! column 0           1 0b10   0 0b100  0 0b1     0 0b1000
+//! column 1           padding  padding  1 0b10    1 0b1
+//! ```
+//!
+//! # Costs
+//!
+//! The layout is chosen by the estimated cycles of one step. A block of degree k pays
+//! [`COLUMN_COST`] for each column, and for each *group* of eight of its 2(k + 1) slots twice: to
+//! apply the rule and to tally. That is 2(k/4 + 1) = k/2 + 2 on top of the columns.
+//!
+//! With one page it has k columns. If neighbours are scattered over p pages, a node has k/p in
+//! each, give or take √(k/p), and the block needs as many columns there as its worst lane: about
+//! 1 + √(2k/p) more than the mean, and never more than k. That padding is charged for each page
+//! after the first.
+//!
+//! A hub pays [`HUB_COST`], and for each vector of its row one cycle with 64 lanes, or two with 32,
+//! where counting bits takes shuffles.
 
 use std::ops::Range;
 
 use bytemuck::cast_slice_mut;
 
-use super::columns::{Block, COLUMN_COST, Columns, Reads, Visit, aligned_bytes, page_bits};
+use super::columns::{Block, COLUMN_COST, Gathers, Reads, Visit, aligned_bytes, page_bits};
 use super::relay::Relay;
 use crate::LaneBits;
 use crate::by_degree::ByDegree;
@@ -36,7 +59,7 @@ pub(super) struct Layout {
     pub blocks: Vec<Block>,
     /// Block after block, the pages that its neighbours lie in.
     pub visits: Vec<Visit>,
-    pub columns: Columns,
+    pub columns: Gathers,
     pub hub_positions: Range<usize>,
     /// For each hub, its first slot in the census.
     pub hub_slots: Vec<usize>,
@@ -78,6 +101,7 @@ impl Kernel for Builder<'_> {
         let mut reads =
             Reads { bits: &lists[..starts[first_hub]], starts: &starts[..=first_hub], pages };
 
+        // The sum of k/2 + 2 over the blocks, each of which has `lanes` nodes.
         let tallying = COLUMN_COST * (reads.bits.len() / 2 + 2 * first_hub) / lanes;
         let budget = self.budget().checked_sub(tallying + (nodes - first_hub) * hub_cost)?;
         let relayed =
@@ -129,7 +153,8 @@ impl Kernel for Builder<'_> {
 impl Builder<'_> {
     /// The highest cost of a step at which shuffles beat lists.
     fn budget(&self) -> usize {
-        // Lists are slow to set up for a tiny network.
+        // A step on lists takes as long as one read an arc, three a node, and 1,024 to set up. At
+        // each level, shuffles win if cost · reads ≤ list_reads and their columns have room there.
         let list_reads = 1024 + 3 * self.by_degree.nodes.len() + self.lists.len();
         LEVELS.iter().map(|&(room, reads)| room.min(list_reads / reads)).max().unwrap_or(0)
     }
@@ -139,7 +164,7 @@ impl Builder<'_> {
         let nodes = self.by_degree.nodes.len();
         let (mut best, mut earlier_blocks) = ((0, nodes * hub_cost), 0);
         for class in self.by_degree.classes.iter().take_while(|c| c.degree <= MAX_BLOCK_DEGREE) {
-            // Each further page pads a block by a few columns.
+            // See the costs at the top of this file.
             let degree = class.degree as usize;
             let columns = degree + (pages - 1) * (1 + (2 * degree / pages).isqrt()).min(degree);
             let block_cost = COLUMN_COST * (columns + degree / 2 + 2);

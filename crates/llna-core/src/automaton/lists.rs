@@ -1,4 +1,9 @@
 //! The one-rule kernel on neighbour lists: any CPU, any size, many threads.
+//!
+//! Nodes of one degree lie together, so their lists need no offsets and their loop unrolls. A
+//! node's *slot*, `2 * alive neighbours + state`, indexes both the census and the next states. For
+//! example, a dead node of degree 3 whose neighbours are 1, 0, 1 has slot 4: `counts[4]` goes up,
+//! and its next state is `transitions[4]`.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};

@@ -92,7 +92,7 @@ impl Automaton {
         }
         let run = Run { by_degree, transitions, start, schedule, recorder };
         let counts = match &self.wiring {
-            Wiring::Shuffles(layout) => self.path.run(shuffles::Evolution { layout, run }),
+            Wiring::Shuffles(layout) => self.path.run(shuffles::ShuffleRun { layout, run }),
             Wiring::Lists(neighbors) => lists::evolve(neighbors, run),
         };
         Ok(Census { classes: by_degree.classes.clone(), counts })

@@ -2,10 +2,14 @@
 //!
 //! A block's columns would then be mostly padding. So each page first hands the bits that are
 //! wanted of it to *inboxes*: further pages, each with all that a few blocks read.
+//!
+//! Say that a block reads bits a and b of page 0, c of page 1, and d and e of page 2. One column of
+//! each page stores its *share* in the inbox, padded to whole bytes: `ab...... c....... de......`.
+//! The block then reads all five from that one page.
 
 use bytemuck::cast_slice_mut;
 
-use super::columns::{COLUMN_COST, Columns, Reads, page_bits};
+use super::columns::{COLUMN_COST, Gathers, Reads, page_bits};
 use crate::LaneBits;
 use crate::simd::Bytes;
 
@@ -13,15 +17,20 @@ use crate::simd::Bytes;
 pub(super) struct Relay {
     /// For each page of states, the byte of the inboxes at which each of its columns is stored.
     targets: Vec<Vec<u32>>,
-    columns: Columns,
+    columns: Gathers,
     pub inboxes: usize,
 }
 
 impl Relay {
     /// About what the columns of both rounds cost for `reads` from `pages`, if an inbox has room.
+    ///
+    /// An inbox loses half a byte to each page's share, and keeps one column free at its end:
+    /// room = page bits − 4 · pages − lanes. So there are ⌈reads / room⌉ inboxes. Filling one takes
+    /// room / lanes columns, plus half a column of padding for each page, and at least one column
+    /// a page. The second round takes reads / lanes columns, and about an eighth more for blocks of
+    /// mixed degrees or in two inboxes.
     pub fn cost<V: Bytes>(reads: usize, pages: usize) -> Option<usize> {
         let lanes = size_of::<V>();
-        // Each page's share of an inbox wastes half a byte, and half a column.
         let room =
             page_bits::<V>().checked_sub(4 * pages + lanes).filter(|&room| room > 4 * pages)?;
         let handing_over = reads.div_ceil(room) * pages.max(room / lanes + pages / 2);
@@ -72,7 +81,7 @@ impl Relay {
         }
         close(&mut shares);
 
-        let mut columns = Columns::blank::<V>(targets.iter().map(Vec::len).sum());
+        let mut columns = Gathers::blank::<V>(targets.iter().map(Vec::len).sum());
         for (column, bits) in fetched.iter().flat_map(|bits| bits.chunks(lanes)).enumerate() {
             (0..).zip(bits).for_each(|(lane, &bit)| columns.set::<V>(column, lane, bit as usize));
         }

@@ -2,6 +2,15 @@
 //!
 //! A lane's slot, `2 * alive neighbours + state`, becomes one set bit among a few bytes. That bit
 //! picks the next state from the lane's own copy of the rule, and vertical counters add it up.
+//!
+//! For example, a node of degree 3 under B3/S6. One alive neighbour is ninth 3 and two are ninth 6,
+//! so the next state is alive in slot 2 (dead, one alive) and slot 5 (alive, two alive):
+//!
+//! ```text
+//! the lane's rule                      0b0010_0100
+//! alive with two alive: slot 5         0b0010_0000    shares a bit, so it survives
+//! dead with two alive: slot 4          0b0001_0000    shares none, so it stays dead
+//! ```
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
@@ -11,12 +20,12 @@ use super::layout::Layout;
 use crate::LaneBits;
 use crate::simd::{BATCH, Bits, Bytes, Counters, Kernel};
 
-pub(super) struct Evolution<'a, 'r> {
+pub(super) struct ShuffleRun<'a, 'r> {
     pub layout: &'a Layout,
     pub run: Run<'a, 'r>,
 }
 
-impl Kernel for Evolution<'_, '_> {
+impl Kernel for ShuffleRun<'_, '_> {
     /// The count of each slot.
     type Output = Vec<u64>;
 
@@ -37,7 +46,7 @@ struct Stretch {
     slots: std::ops::Range<usize>,
 }
 
-impl Evolution<'_, '_> {
+impl ShuffleRun<'_, '_> {
     #[inline(always)]
     fn evolve<V: Bytes, const WIDE: bool>(mut self) -> Vec<u64> {
         let (layout, schedule) = (self.layout, self.run.schedule);

@@ -3,6 +3,10 @@
 //! Up to [`BATCH`] nodes are advanced, and what they reached is then added to vertical counters.
 //! A low degree counts every threshold, in counters of its own. Higher degrees count only the
 //! plan's cuts, and all share one set of counters, as they seldom fill a batch alone.
+//!
+//! For example, at degree 4 the densities from ¼ up to ¾ are those with at least 1 but not at least
+//! 3 alive neighbours. If a lane's cells reach the thresholds 0 to 4 in 10, 7, 4, 2 and 1 cases,
+//! that bin holds 7 − 2 = 5 of them.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
@@ -13,13 +17,13 @@ use super::{HistogramPlan, LANES, LaneBits, LaneCounts, RuleBlock};
 use crate::by_degree::MAX_UNROLLED;
 use crate::simd::{BATCH, Bits, Counters, Kernel, add_numbers, bit_width};
 
-pub(super) struct Evolution<'a> {
+pub(super) struct HistogramRun<'a> {
     pub plan: &'a HistogramPlan,
     pub rules: &'a RuleBlock,
     pub start: &'a [LaneBits],
 }
 
-impl Kernel for Evolution<'_> {
+impl Kernel for HistogramRun<'_> {
     /// The cells that reach each cut, dead and alive.
     type Output = Vec<[LaneCounts; 2]>;
 

@@ -2,6 +2,21 @@
 //!
 //! Neighbours are added up in binary, a digit a vector. From the digits come the lanes with *at
 //! least* so many alive neighbours, which select the next state and are what the tally counts.
+//!
+//! For example, a node with the neighbours a, b and c, in four lanes:
+//!
+//! ```text
+//! a               0 1 1 1
+//! b               0 0 1 1
+//! c               0 0 0 1
+//! ones            0 1 0 1    a ^ b ^ c
+//! twos            0 0 1 1    the majority of a, b and c
+//! at least 1      0 1 1 1    twos | ones    these lanes climb from ninth 0 to ninth 3,
+//! at least 2      0 0 1 1    twos           these from there to ninth 6,
+//! at least 3      0 0 0 1    twos & ones    and these to ninth 8
+//! ```
+//!
+//! To climb is to flip the next state in those lanes whose rule differs between the two ninths.
 
 use super::RuleBlock;
 use crate::by_degree::MAX_UNROLLED;

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::kernel::Evolution;
+use super::kernel::HistogramRun;
 use super::{Ensemble, LANES, LaneBits, LaneCounts, RuleBlock, fewest_alive};
 use crate::{Bins, Error, Pattern, Schedule};
 
@@ -93,7 +93,7 @@ impl HistogramPlan {
     pub fn run(&self, rules: &RuleBlock, start: &[LaneBits]) -> Result<Vec<LaneCounts>, Error> {
         let ensemble = &self.ensemble;
         Error::check_states(start.len(), ensemble.nodes().len())?;
-        let reached = ensemble.path.run(Evolution { plan: self, rules, start });
+        let reached = ensemble.path.run(HistogramRun { plan: self, rules, start });
         Ok(self.bins_from(|(cut, state)| &reached[cut][usize::from(state)]))
     }
 

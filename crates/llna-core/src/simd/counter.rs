@@ -1,4 +1,7 @@
 //! Vertical counters: one count for each bit position of a vector, kept as binary digits.
+//!
+//! For example, adding the vectors 1101, 0101 and 0100 leaves the digit of weight 1 at 1100 and
+//! that of weight 2 at 0101. Read downwards, the four counts are 1, 3, 0 and 2.
 
 use super::Bits;
 

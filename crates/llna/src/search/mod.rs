@@ -13,9 +13,6 @@ mod shard;
 
 use llna_core::{Graph, Rule};
 use llna_eval::{Evaluation, Folds};
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
-use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 pub(crate) use auto::{evaluate_searched, redraw_within_halves};
@@ -175,7 +172,7 @@ fn select(
     }
     let mut pool = among.map_or_else(|| (0..classes.len()).collect(), <[usize]>::to_vec);
     pool.retain(|&network| network < classes.len());
-    pool.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(options.seed));
+    llna_core::Draws::new(options.seed).shuffle(&mut pool);
     let mut selected = by_class(classes, &pool);
     if selected.len() < 2 {
         return Err(Error::Data("a search needs two classes with two networks each".into()));

@@ -3,9 +3,6 @@
 use std::str::FromStr;
 
 use llna_core::Rule;
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::Error;
 
@@ -46,10 +43,9 @@ impl Candidates {
         let mut rules: Vec<_> = match self {
             Self::All => Rule::all().collect(),
             Self::List(rules) => rules.clone(),
-            Self::Sample(count) => {
-                let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-                Rule::all().collect::<Vec<_>>().partial_shuffle(&mut rng, *count).0.to_vec()
-            }
+            Self::Sample(count) => llna_core::Draws::new(seed)
+                .sample(&mut Vec::from_iter(Rule::all()), *count)
+                .to_vec(),
         };
         rules.sort_unstable();
         rules.dedup();

@@ -11,7 +11,7 @@ use crate::limits::Limits;
 
 pub type Network = (HistogramPlan, Vec<LaneBits>);
 
-pub struct Layout<'a> {
+pub struct Division<'a> {
     /// The blocks of a full batch.
     pub blocks: usize,
     pub groups: Vec<Group<'a>>,
@@ -31,7 +31,7 @@ pub struct Group<'a> {
     pub counters: usize,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> Division<'a> {
     pub fn new(networks: &'a [Network], blocks: usize, limits: &Limits) -> Result<Self, GpuError> {
         let mut jobs = Vec::new();
         for (network, (plan, start)) in networks.iter().enumerate() {
@@ -57,9 +57,9 @@ impl<'a> Layout<'a> {
         let blocks = blocks.div_ceil(blocks.div_ceil(most.max(1)).max(1)).max(1);
 
         let places = vec![Vec::new(); networks.len()];
-        let mut layout = Self { blocks, groups: Vec::new(), networks, places };
-        jobs.into_iter().try_for_each(|job| layout.add(job, limits))?;
-        Ok(layout)
+        let mut division = Self { blocks, groups: Vec::new(), networks, places };
+        jobs.into_iter().try_for_each(|job| division.add(job, limits))?;
+        Ok(division)
     }
 
     fn add(&mut self, job: Job<'a>, limits: &Limits) -> Result<(), GpuError> {
