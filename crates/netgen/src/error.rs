@@ -1,13 +1,13 @@
 //! Refused parameters.
 
-use crate::Model;
+use crate::allowed::{MAX_EDGES, MODEL_NAMES};
 
 /// Why no network can be made from the given parameters.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ParameterError {
     /// No model has this name.
-    #[error("unknown model {0:?}; the models are {names}", names = Model::NAMES.join(", "))]
+    #[error("unknown model {0:?}; the models are {names}", names = MODEL_NAMES.join(", "))]
     UnknownModel(String),
     /// A parameter was given to a model that would ignore it.
     #[error("the {model} model takes no {parameter}")]
@@ -27,10 +27,10 @@ pub enum ParameterError {
         /// The values allowed, in words.
         expected: String,
     },
-    /// The network would have more than [`MAX_EDGES`](crate::MAX_EDGES) edges.
+    /// The network would have more than [`MAX_EDGES`] edges.
     #[error(
         "{nodes} nodes of mean degree {mean_degree} exceed the limit of {limit} edges",
-        limit = crate::MAX_EDGES
+        limit = MAX_EDGES
     )]
     TooManyEdges {
         /// The node count.

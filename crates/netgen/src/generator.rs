@@ -3,14 +3,12 @@
 use netgraph::{Graph, MAX_NODES};
 use rand::SeedableRng;
 
+use crate::allowed::MAX_EDGES;
 use crate::attachment::{Links, by_edge, by_weight};
 use crate::error::{require, require_fraction};
 use crate::random::Random;
 use crate::small_world::{Ends, Ring};
 use crate::{Model, ParameterError, add_noise, derive_seed, geographic, pairs};
-
-/// The most edges that a generator may be asked for.
-pub const MAX_EDGES: usize = 1 << 30;
 
 /// Makes networks of one model, node count and mean degree.
 #[derive(Debug, Clone, PartialEq)]

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod allowed;
 mod attachment;
 mod error;
 mod generator;
@@ -11,8 +12,9 @@ mod random;
 mod small_world;
 mod urn;
 
+pub use allowed::MAX_EDGES;
 pub use error::ParameterError;
-pub use generator::{Generator, MAX_EDGES};
+pub use generator::Generator;
 pub use model::Model;
 pub use noise::add_noise;
 pub use random::derive_seed;

@@ -5,6 +5,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use crate::ParameterError;
+use crate::allowed::MODEL_NAMES;
 
 /// A random network model. ⟨k⟩ is the mean degree given to [`Generator`](crate::Generator).
 ///
@@ -47,7 +48,7 @@ pub enum Model {
 
 impl Model {
     /// The name of every model.
-    pub const NAMES: [&str; 7] = ["er", "ws", "ws-textbook", "ba", "ba-textbook", "dm", "geo"];
+    pub const NAMES: [&str; 7] = MODEL_NAMES;
 
     /// The model called `name`, in either case. `alpha` defaults to 1 and `rewiring` to 0.1; a
     /// parameter that the model would ignore is refused.
