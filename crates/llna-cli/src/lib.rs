@@ -66,6 +66,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
             return fail(error.to_string().lines().next().unwrap_or_default(), 2);
         }
+        // A shell's wildcard can put any file's name among the arguments that an error repeats.
+        Err(error) if error.use_stderr() && !arguments.iter().all(is_printable) => {
+            return fail(error.to_string().lines().next().unwrap_or_default(), 2);
+        }
         Err(error) => {
             // The reader of the help may have left.
             let _ = error.print();
@@ -91,6 +95,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(()) => 0,
         Err(error) => fail(&format!("error: {}", hints::describe(&error)), 1),
     }
+}
+
+fn is_printable(argument: &OsString) -> bool {
+    let text = argument.to_string_lossy();
+    output::printable(&text) == text
 }
 
 fn fail(message: &str, status: u8) -> u8 {

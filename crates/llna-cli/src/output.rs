@@ -9,22 +9,40 @@ use llna::Evaluation;
 use netio::{AtomicFile, Dataset};
 use unicode_width::UnicodeWidthStr;
 
-/// Prints a line. A reader that has left, as `head` does, is no error.
+/// Prints `text` and a newline. A reader that has left, as `head` does, is no error.
 pub fn print(text: impl Display) -> Result<()> {
+    let text = format!("{text}\n").replace(|letter| letter != '\n' && is_command(letter), STAND_IN);
     let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(format!("{text}\n").as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("stdout"),
         _ => Ok(()),
     }
 }
 
+/// Prints JSON, in which what a terminal would obey is escaped, so that programs get names whole.
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print(serde_json::to_string_pretty(value)?)
+    let json = serde_json::to_string_pretty(value)?;
+    let (mut escaped, mut copied) = (String::new(), 0);
+    for (at, letter) in json.char_indices().filter(|&(_, c)| c != '\n' && is_command(c)) {
+        escaped += &format!("{}\\u{:04x}", &json[copied..at], u32::from(letter));
+        copied = at + letter.len_utf8();
+    }
+    print(escaped + &json[copied..])
 }
 
-/// `text` without the control characters that a terminal would obey.
+/// What is shown in place of a character that a terminal would obey.
+const STAND_IN: &str = "\u{fffd}";
+
+/// Whether a terminal would obey `letter` rather than show it: a C0 or C1 control, a line or
+/// paragraph separator, or one of Unicode's `Bidi_Control` marks, which reorder the text around them.
+fn is_command(letter: char) -> bool {
+    letter.is_control()
+        || matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` on one line, with nothing that a terminal would obey.
 pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+    text.replace(is_command, STAND_IN)
 }
 
 /// Aligned columns. Those in `numeric` are set flush right.
@@ -39,7 +57,7 @@ pub fn table(
     let mut columns = vec![(0, false); rows[0].len()];
     numeric.into_iter().for_each(|column| columns[column].1 = true);
     for (cell, column) in rows.iter_mut().flat_map(|row| row.iter_mut().zip(0..)) {
-        if cell.contains(char::is_control) {
+        if cell.contains(is_command) {
             *cell = printable(cell);
         }
         columns[column].0 = columns[column].0.max(cell.width());

@@ -58,7 +58,7 @@ impl Host for Terminal {
     fn begin(&self, stage: &str, total: usize) {
         self.bar.reset();
         self.bar.set_length(total as u64);
-        self.bar.set_message(stage.to_owned());
+        self.bar.set_message(printable(stage));
     }
 
     fn advance(&self, units: usize) -> ControlFlow<()> {

@@ -3,6 +3,7 @@
 mod commands;
 mod faults;
 mod fetch;
+mod terminal;
 mod tutorial;
 
 use std::path::PathBuf;
