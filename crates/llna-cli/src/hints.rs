@@ -7,7 +7,17 @@ pub fn word(hint: &Hint) -> String {
         Hint::Format(format) => format!("--format {format}"),
         Hint::MinWeight(None) => "--min-weight".into(),
         Hint::MinWeight(Some(weight)) => format!("--min-weight {weight}"),
+        Hint::Columns(columns) => format!("--columns {}", shell_word(columns)),
+        Hint::Directed => "--directed".into(),
         Hint::ClassTable => "--labels FILE".into(),
+    }
+}
+
+/// A file's own text as one word that is safe to paste into a shell.
+fn shell_word(text: &str) -> String {
+    match text.chars().all(|c| c.is_alphanumeric() || ",._-".contains(c)) {
+        true => text.into(),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Networks that come as arrays: sparse matrices, and whatever `llna._adapters` turns into arcs.
 
-use netgraph::NodeLabel;
-use netio::{Arcs, Listing, RawNetwork, ReadOptions, Weights};
+use netgraph::{Column, NodeLabel};
+use netio::{Arcs, Listing, NodeNames, RawNetwork, ReadOptions};
 use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -18,8 +18,7 @@ pub fn from_sparse(matrix: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult
         _ => return Err(invalid(format!("an adjacency matrix must be square, not {shape}"))),
     };
     let arcs = match matrix.getattr(intern!(py, "format"))?.extract()? {
-        // Direction is dropped, so the transpose serves as well.
-        "csr" | "csc" => rows(matrix, nodes)?,
+        "csr" => rows(matrix, nodes)?,
         "coo" => pairs(
             &matrix.getattr(intern!(py, "row"))?,
             &matrix.getattr(intern!(py, "col"))?,
@@ -29,16 +28,34 @@ pub fn from_sparse(matrix: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult
     };
     let data = matrix.getattr(intern!(py, "data"))?;
     let (arcs, weights) = match weights(&data, options)? {
-        Weights::Listed(values) if values.iter().any(|value| value.is_nan()) => {
+        Some(values) if values.iter().any(|value| value.is_nan()) => {
             return Err(invalid("the matrix has an entry that is not a number"));
         }
-        Weights::Listed(values) => {
+        Some(values) => {
             let (pairs, sums) = nonzero_cells(arcs.into_pairs().map_err(exception)?, values);
-            (Arcs::Pairs(pairs), Weights::Listed(sums))
+            (Arcs::Pairs(pairs), Some(sums))
         }
         summary => (arcs, summary),
     };
-    Ok(RawNetwork { nodes, arcs, weights, listing: Listing::Mirrored, labels: None })
+    Ok(raw(nodes, arcs, weights, Listing::Matrix, None, options))
+}
+
+/// A network whose nodes are numbered from 0.
+pub fn raw(
+    nodes: usize,
+    arcs: Arcs,
+    weights: Option<Vec<f64>>,
+    listing: Listing,
+    labels: Option<Vec<Option<NodeLabel>>>,
+    options: &ReadOptions,
+) -> RawNetwork {
+    let mut raw = RawNetwork::new(NodeNames::numbered(0, nodes), arcs, listing);
+    raw.weights = weights;
+    if let Some((name, labels)) = options.node_labels.first().zip(labels) {
+        let labels = labels.iter().map(|label| label.unwrap_or(NodeLabel::MISSING));
+        raw.node_attributes.labels.push(Column::new(&**name, labels.collect()));
+    }
+    raw
 }
 
 fn rows(matrix: &Bound<'_, PyAny>, nodes: usize) -> PyResult<Arcs> {
@@ -74,17 +91,18 @@ struct Adapted<'py> {
 /// Reads what an adapter returned.
 pub fn from_arcs(arcs: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<RawNetwork> {
     let Adapted { nodes, sources, targets, directed, weights: values, labels } = arcs.extract()?;
-    Ok(RawNetwork {
+    Ok(raw(
         nodes,
-        arcs: pairs(&sources, &targets, nodes)?,
-        weights: values.map_or(Ok(Weights::Absent), |values| weights(&values, options))?,
-        listing: match directed {
+        pairs(&sources, &targets, nodes)?,
+        values.map_or(Ok(None), |values| weights(&values, options))?,
+        match directed {
             None => Listing::Mirrored,
             Some(true) => Listing::Directed,
             Some(false) => Listing::Undirected,
         },
-        labels: labels.map(|values| values.iter().map(label).collect()).transpose()?,
-    })
+        labels.map(|values| values.iter().map(label).collect()).transpose()?,
+        options,
+    ))
 }
 
 /// The label that a file would give this value of a node attribute. `None` and NaN are none.

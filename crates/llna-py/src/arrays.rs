@@ -1,7 +1,7 @@
 //! NumPy arrays, in and out.
 
 use ndarray::Array2;
-use netio::{ReadOptions, Weights};
+use netio::ReadOptions;
 use numpy::npyffi::NPY_ORDER::{NPY_CORDER, NPY_FORTRANORDER};
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArray2, PyUntypedArray};
@@ -65,15 +65,13 @@ pub fn indices(array: &Bound<'_, PyAny>, end: usize) -> PyResult<Vec<u32>> {
 }
 
 /// A vector of real numbers or truths. It is copied only if its values can matter.
-pub fn weights(array: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<Weights> {
-    fn summarise(values: impl Iterator<Item = f64> + Clone, threshold: bool) -> Weights {
+pub fn weights(array: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<Option<Vec<f64>>> {
+    fn summarise(values: impl Iterator<Item = f64> + Clone, threshold: bool) -> Option<Vec<f64>> {
         // Unlike `all`, a fold has no early exit, and so is vectorised.
         if !threshold && values.clone().fold(true, |all, value| all & (value == 1.0)) {
-            Weights::Absent
-        } else if !threshold && values.clone().all(|value| value > 0.0) {
-            Weights::Irrelevant
+            None
         } else {
-            Weights::Listed(values.collect())
+            Some(values.collect())
         }
     }
     macro_rules! read {

@@ -150,7 +150,7 @@ fn convert<'py>(
                 Form::Networkx => return from_networkx(&item, options).map(Some),
                 Form::Sparse => return from_sparse(&item, options).map(Some),
                 Form::Adapted(adapter) => {
-                    let arcs = adapter.call1((&item, &options.node_label_attribute))?;
+                    let arcs = adapter.call1((&item, options.node_labels.first()))?;
                     return from_arcs(&arcs, options).map(Some);
                 }
             };

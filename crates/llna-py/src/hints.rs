@@ -7,6 +7,8 @@ pub fn word(hint: &Hint) -> String {
         Hint::Format(format) => format!("format=\"{format}\""),
         Hint::MinWeight(None) => "min_weight".into(),
         Hint::MinWeight(Some(weight)) => format!("min_weight={weight}"),
+        Hint::Columns(columns) => format!("columns={columns:?}"),
+        Hint::Directed => "directed=True".into(),
         Hint::ClassTable => "labels=FILE".into(),
     }
 }

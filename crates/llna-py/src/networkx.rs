@@ -1,12 +1,12 @@
 //! networkx graphs, read straight from their dictionaries.
 
-use netio::{Arcs, Listing, RawNetwork, ReadOptions, Weights};
+use netio::{Arcs, Listing, RawNetwork, ReadOptions};
 use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyString};
 
-use crate::adjacency::label;
+use crate::adjacency::{label, raw};
 
 type Dict<'py> = Bound<'py, PyDict>;
 
@@ -23,7 +23,7 @@ pub fn from_networkx(graph: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResul
     let default_weight = weight(&defaults(graph, intern!(py, "edge_default"))?)?;
     let mut add = |arc, attributes| {
         if let Some(weight) = weight(&dict(attributes)?)?.or(default_weight) {
-            weights.resize(arcs.len(), f64::NAN);
+            weights.resize(arcs.len(), 1.0);
             weights.push(weight);
         }
         arcs.push(arc);
@@ -42,7 +42,7 @@ pub fn from_networkx(graph: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResul
     }
 
     let mut labels = None;
-    if let Some(name) = &options.node_label_attribute {
+    if let Some(name) = options.node_labels.first() {
         let name = PyString::intern(py, name);
         let default = defaults(graph, intern!(py, "node_default"))?.get_item(&name)?;
         let of_node = |(_, attributes)| {
@@ -51,8 +51,8 @@ pub fn from_networkx(graph: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResul
         };
         labels = Some(nodes.iter().map(of_node).collect::<PyResult<_>>()?);
     }
-    let (arcs, weights) = (Arcs::Pairs(arcs), Weights::Listed(weights));
-    Ok(RawNetwork { nodes: nodes.len(), arcs, weights, listing, labels })
+    let weights = Some(weights).filter(|weights| !weights.is_empty());
+    Ok(raw(nodes.len(), Arcs::Pairs(arcs), weights, listing, labels, options))
 }
 
 /// A plain graph's mappings are dictionaries already; a view's are copied into one.

@@ -69,7 +69,7 @@ impl From<FirstOptions> for ReadOptions {
     fn from(first: FirstOptions) -> Self {
         Self {
             min_weight: first.min_weight,
-            node_label_attribute: first.node_label_attribute,
+            node_labels: Vec::from_iter(first.node_label_attribute),
             merge_compartments: first.merge_compartments,
             drop_metabolites: first.drop_metabolites,
             ..Self::default()

@@ -6,13 +6,13 @@ use crate::names::{Interner, NameList};
 
 /// Fewer names than this stay in the cache.
 const CACHED_NAMES: usize = 1 << 15;
-const BATCH_EDGES: usize = 128;
+const BATCH_EDGES: u32 = 128;
 
 /// It must be [`flush`](Self::flush)ed before the names or the edges are used otherwise.
 #[derive(Default)]
 pub(crate) struct Backlog {
     ends: NameList,
-    weights: Vec<Option<f64>>,
+    edges: u32,
 }
 
 impl Backlog {
@@ -28,25 +28,23 @@ impl Backlog {
         if names.hashed() < CACHED_NAMES {
             return builder.edge(names.node(ends[0]), names.node(ends[1]), weight);
         }
+        builder.begin_edge(weight);
         ends.into_iter().for_each(|name| _ = self.ends.push(name));
-        self.weights.push(weight);
-        if self.weights.len() == BATCH_EDGES {
+        self.edges += 1;
+        if self.edges == BATCH_EDGES {
             self.flush(names, builder);
         }
     }
 
+    #[inline]
     pub fn flush(&mut self, names: &mut Interner, builder: &mut Builder) {
-        if self.weights.is_empty() {
+        if self.edges == 0 {
             return;
         }
-        names.fetch((0..2 * self.weights.len() as u32).map(|end| self.ends.get(end)));
-        for (end, weight) in (0..).step_by(2).zip(self.weights.drain(..)) {
-            builder.edge(
-                names.node(self.ends.get(end)),
-                names.node(self.ends.get(end + 1)),
-                weight,
-            );
-        }
+        names.fetch((0..2 * self.edges).map(|end| self.ends.get(end)));
+        let mut node = |end| names.node(self.ends.get(end));
+        builder.arcs.extend((0..self.edges).map(|edge| (node(2 * edge), node(2 * edge + 1))));
         self.ends.clear();
+        self.edges = 0;
     }
 }

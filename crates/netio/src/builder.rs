@@ -1,187 +1,172 @@
-//! Collects what a parser finds, and makes a simple graph of it.
+//! Collects what a parser finds into a [`RawNetwork`].
 
-use netgraph::{Graph, NodeLabel};
-
+use crate::collector::{Collector, put};
 use crate::error::{Fault, Parsed, quoted};
-use crate::limits::{self, MAX_EDGES, MAX_NODES};
 use crate::names::{Interner, NodeNames};
-use crate::network::Network;
-use crate::notes::{Note, Notes};
-use crate::options::ReadOptions;
-use crate::text::{number_or_truth, whole_number};
+use crate::notes::Notes;
+use crate::options::Choices;
+use crate::raw::{Arcs, Listing, RawNetwork};
+use crate::text::{hexadecimal, is_missing, number_or_truth};
 
 pub(crate) const EMPTY: &str = "the file is empty: it has no nodes or edges";
 
-/// The edges and node labels of one network.
-pub(crate) struct Builder<'a> {
-    pub options: &'a ReadOptions,
-    pub notes: Notes,
-    /// The file says that its edges have a direction.
-    pub directed: bool,
-    /// The format lists an undirected edge from both ends, which is then no repeat.
-    pub mirrored: bool,
-    pub edges: Vec<(u32, u32)>,
-    /// Some edge has a weight.
-    has_weights: bool,
-    /// Some weight says more than "there is an edge".
-    pub weighted: bool,
-    /// `None` for a format without node attributes.
-    pub labels: Option<Vec<Option<NodeLabel>>>,
-}
-
-/// The weight that `text` spells.
+/// The weight that `text` spells. NaN if it says that there is none.
 #[inline]
 pub(crate) fn weight(text: &str) -> Parsed<f64> {
-    number_or_truth(text).ok_or_else(|| match text {
-        "" => Fault::new("the weight is missing"),
-        _ => Fault::new(format!("the weight {} is not a number", quoted(text))),
-    })
+    (number_or_truth(text).or_else(|| hexadecimal(text).or(is_missing(text).then_some(f64::NAN))))
+        .ok_or_else(|| Fault::new(format!("the weight {} is not a number", quoted(text))))
 }
 
-/// The label that a node attribute's value stands for. Writers differ in whether 6 is `6` or `6.0`,
-/// and truth `true` or `True`, so those are the same.
-pub fn node_label(text: &str) -> NodeLabel {
-    let is_whole = |number: &&str| whole_number(number.trim_start_matches('-')).is_some();
-    NodeLabel::of(match text {
-        "True" => "true",
-        "False" => "false",
-        _ => text.strip_suffix(".0").filter(is_whole).unwrap_or(text),
-    })
+/// The edges and attributes of one network.
+pub(crate) struct Builder<'a> {
+    pub notes: Notes,
+    /// What the edges stand for, unless some [`point`](Self::point).
+    pub listing: Listing,
+    /// The ends of the edges, but for those that wait in a backlog.
+    pub arcs: Vec<(u32, u32)>,
+    /// See [`RawNetwork::weights`].
+    pub weights: Option<Vec<f64>>,
+    pub zero_is_edge: bool,
+    pub node_attributes: Collector<'a>,
+    pub edge_attributes: Collector<'a>,
+    /// The number of edges begun.
+    count: usize,
+    /// The edges at which those that point start, then stop, and so on.
+    switches: Vec<usize>,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(options: &'a ReadOptions) -> Self {
+    /// For a format without attributes.
+    pub fn new(listing: Listing) -> Self {
         Self {
-            options,
             notes: Notes::of_one_network(),
-            directed: false,
-            mirrored: false,
-            edges: Vec::new(),
-            has_weights: false,
-            weighted: false,
-            labels: None,
+            listing,
+            arcs: Vec::new(),
+            weights: None,
+            zero_is_edge: false,
+            node_attributes: Collector::default(),
+            edge_attributes: Collector::default(),
+            count: 0,
+            switches: Vec::new(),
         }
     }
 
-    /// For a format with node attributes, where the attribute that was asked for must exist.
-    pub fn with_attributes(options: &'a ReadOptions) -> Self {
-        Self { labels: Some(Vec::new()), ..Self::new(options) }
+    /// For a format whose nodes and edges have attributes.
+    pub fn with_attributes(listing: Listing, choices: Choices<'a>) -> Self {
+        Self {
+            node_attributes: Collector::of(choices.of_nodes()),
+            edge_attributes: Collector::of(choices.of_edges()),
+            ..Self::new(listing)
+        }
+    }
+
+    /// Says whether the next edges are directed. Where some are, the others point both ways.
+    #[inline]
+    pub fn point(&mut self, directed: bool) {
+        if directed != (self.switches.len() % 2 == 1) {
+            self.switches.push(self.count);
+        }
+    }
+
+    /// Gives the next edge an attribute.
+    #[inline]
+    pub fn describe_edge(&mut self, name: &str, text: &str) -> Parsed<()> {
+        self.edge_attributes.set(self.count, name, text)
+    }
+
+    #[inline]
+    pub fn describe_node(&mut self, node: u32, name: &str, text: &str) -> Parsed<()> {
+        self.node_attributes.set(node as usize, name, text)
     }
 
     #[inline]
     pub fn edge(&mut self, u: u32, v: u32, weight: Option<f64>) {
-        if let Some(weight) = weight {
-            self.has_weights = true;
-            if weight == 0.0 {
-                return self.notes.add(Note::ZeroWeights, true);
-            }
-            self.weighted |= weight != 1.0;
-            if self.options.min_weight.is_some_and(|min| weight < min) {
-                return self.notes.add(Note::LightEdges, true);
-            }
-            if weight < 0.0 {
-                self.notes.add(Note::NegativeWeights, true);
-            }
-        }
-        self.edges.push((u, v));
+        self.begin_edge(weight);
+        self.arcs.push((u, v));
     }
 
-    /// A cell of a dense matrix, where zeros are not worth a note.
+    /// Adds an edge whose ends will be pushed on [`arcs`](Self::arcs) in their turn.
+    #[inline]
+    pub fn begin_edge(&mut self, weight: Option<f64>) {
+        if let Some(weight) = weight {
+            let weights = self.weights.get_or_insert_default();
+            if weight != 1.0 {
+                put(weights, self.count, weight, 1.0);
+            }
+        }
+        self.count += 1;
+    }
+
+    /// A cell of a dense matrix, where zero and a missing value are no edge.
     #[inline]
     pub fn cell(&mut self, row: usize, column: usize, value: f64) {
-        if value != 0.0 {
+        if value != 0.0 && !value.is_nan() {
             self.edge(row as u32, column as u32, Some(value));
         }
     }
 
-    pub fn edges(&self) -> &[(u32, u32)] {
-        &self.edges
+    /// Finishes a network whose nodes were numbered by `names`, merging a number's spellings.
+    pub fn finish_named(self, names: Interner) -> Parsed<RawNetwork> {
+        let (names, renumbered) = names.finish_merging()?;
+        self.finish_renumbered(names, renumbered.as_deref())
     }
 
-    /// Whether `attribute` is the one that holds the node labels.
-    #[inline]
-    pub fn labels_by(&self, attribute: &str) -> bool {
-        self.options.node_label_attribute.as_deref() == Some(attribute)
-    }
-
-    pub fn label(&mut self, node: u32, text: &str) {
-        let labels = self.labels.get_or_insert_default();
-        if labels.len() <= node as usize {
-            labels.resize(node as usize + 1, None);
-        }
-        labels[node as usize] = Some(node_label(text));
-    }
-
-    /// Finishes a network whose nodes were numbered by `names`.
-    pub fn finish_named(mut self, names: Interner) -> Parsed<Network> {
-        let (names, renumbered) = names.finish();
-        if let Some(new) = renumbered {
-            for (u, v) in &mut self.edges {
-                (*u, *v) = (new[*u as usize], new[*v as usize]);
+    /// Finishes a network in which node `v` is to be `new[v]`, or is left out if there is none such.
+    pub fn finish_renumbered(self, names: NodeNames, new: Option<&[u32]>) -> Parsed<RawNetwork> {
+        let mut raw = self.finish(names)?;
+        let (Some(new), Arcs::Pairs(arcs)) = (new, &mut raw.arcs) else { return Ok(raw) };
+        arcs.iter_mut().for_each(|(u, v)| (*u, *v) = (new[*u as usize], new[*v as usize]));
+        if !raw.node_attributes.is_empty() {
+            let mut old = vec![usize::MAX; raw.nodes.len()];
+            for (node, &place) in new.iter().enumerate().rev() {
+                old.get_mut(place as usize).into_iter().for_each(|old| *old = node);
             }
-            if let Some(labels) = self.labels.as_mut().filter(|labels| !labels.is_empty()) {
-                let old = std::mem::replace(labels, vec![None; new.len()]);
-                new.iter().zip(old).for_each(|(&node, label)| labels[node as usize] = label);
-            }
+            raw.node_attributes.pick(old.into_iter());
         }
-        self.finish(names)
+        Ok(raw)
     }
 
-    pub fn finish(mut self, node_names: NodeNames) -> Parsed<Network> {
-        let nodes = node_names.len();
-        if nodes == 0 {
+    pub fn finish(self, names: NodeNames) -> Parsed<RawNetwork> {
+        if names.is_empty() {
             return Err(Fault::new(EMPTY));
         }
-        limits::check(nodes, MAX_NODES, "nodes")?;
-        limits::check(self.edges.len(), MAX_EDGES, "edges")?;
-        let graph = simple_graph(nodes, &self.edges, self.mirrored, &mut self.notes)?;
-        self.finish_with(graph, node_names)
-    }
-
-    /// Finishes a network whose edges are `graph`'s.
-    pub fn finish_with(mut self, mut graph: Graph, node_names: NodeNames) -> Parsed<Network> {
-        let nodes = graph.node_count();
-        let complete = nodes > 3 && graph.edge_count() == nodes * (nodes - 1) / 2;
-        let unused_threshold = self.options.min_weight.is_some() && !self.has_weights;
-        self.notes.add(Note::NoEdges, graph.edge_count() == 0);
-        self.notes.add(Note::Direction, self.directed);
-        self.notes.add(Note::Weights, self.weighted);
-        self.notes.add(Note::Complete, self.weighted && complete);
-        self.notes.add(Note::NothingToThreshold, unused_threshold);
-        match (&self.options.node_label_attribute, self.labels) {
-            (None, _) => {}
-            (Some(_), None) => self.notes.add(Note::NoNodeLabels, true),
-            (Some(attribute), Some(labels)) if labels.is_empty() => {
-                return Err(Fault::new(format!("no node has the attribute {}", quoted(attribute))));
+        let Self { mut arcs, mut weights, mut listing, count, switches, .. } = self;
+        let mut edge_attributes = self.edge_attributes.finish();
+        let bounds = || [0].into_iter().chain(switches.iter().copied()).chain([count]);
+        let runs = bounds().zip(bounds().skip(1)).map(|(start, end)| start..end);
+        if runs.clone().skip(1).step_by(2).any(|directed| !directed.is_empty()) {
+            listing = Listing::Directed;
+            let two_way = runs.step_by(2).flatten();
+            for edge in two_way.clone() {
+                if let Some(all) = weights.as_mut().filter(|all| edge < all.len()) {
+                    let weight = all[edge];
+                    put(all, arcs.len(), weight, 1.0);
+                }
+                arcs.push((arcs[edge].1, arcs[edge].0));
             }
-            (Some(_), Some(mut labels)) => {
-                labels.resize(nodes, None);
-                self.notes.add(Note::UnlabelledNodes, nodes - labels.iter().flatten().count());
-                let labels = labels.iter().map(|label| label.unwrap_or_else(|| NodeLabel::of("")));
-                graph = graph.with_labels(labels.collect()).map_err(Fault::new)?;
-            }
+            edge_attributes.pick((0..count).chain(two_way));
         }
-        Ok(Network { name: String::new(), graph, node_names, notes: self.notes })
+        Ok(RawNetwork {
+            weights,
+            zero_is_edge: self.zero_is_edge,
+            node_attributes: self.node_attributes.finish(),
+            edge_attributes,
+            notes: self.notes,
+            ..RawNetwork::new(names, Arcs::Pairs(arcs), listing)
+        })
     }
 }
 
-/// The simple graph of `arcs`, with a note of what that lost. See [`Builder::mirrored`].
+/// The plain graph of `arcs`, with a note of what that lost.
 pub(crate) fn simple_graph(
     nodes: usize,
     arcs: &[(u32, u32)],
     mirrored: bool,
     notes: &mut Notes,
-) -> Parsed<Graph> {
-    let graph = Graph::from_edges(nodes, arcs.iter().copied()).map_err(Fault::new)?;
-    let rising = arcs.iter().filter(|(u, v)| u < v).count();
-    let falling = arcs.iter().filter(|(u, v)| u > v).count();
-    let edges = graph.edge_count();
-    notes.add(Note::SelfLoops, arcs.len() - rising - falling);
-    if mirrored && rising == falling && rising >= edges {
-        notes.add(Note::Repeats, rising - edges);
-    } else {
-        notes.add(Note::Repeats, rising + falling - edges);
-        notes.add(Note::Direction, mirrored && rising + falling > edges && rising.min(falling) > 0);
-    }
-    Ok(graph)
+) -> Parsed<netgraph::Graph> {
+    let listing = if mirrored { Listing::Mirrored } else { Listing::Unstated };
+    let raw = RawNetwork::new(NodeNames::numbered(0, nodes), Arcs::Pairs(arcs.into()), listing);
+    let network = RawNetwork { notes: notes.clone(), ..raw }.simplified(&Default::default())?;
+    *notes = network.notes;
+    Ok(network.graph)
 }

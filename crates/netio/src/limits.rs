@@ -12,6 +12,16 @@ pub const MAX_NODES: usize = 100_000_000;
 pub const MAX_EDGES: usize = 500_000_000;
 /// The most nodes that a header may declare beyond what the file has room to mention.
 pub const MAX_UNMENTIONED_NODES: usize = 1_000_000;
+/// The most networks in one graph file.
+pub const MAX_NETWORKS_IN_FILE: usize = 1_000_000;
+/// Gzipped text may swell to this many bytes, or else [`MAX_SWELLING`] times.
+pub const MAX_SWOLLEN_BYTES: usize = 128 << 20;
+/// See [`MAX_SWOLLEN_BYTES`]. Real networks swell about five times.
+pub const MAX_SWELLING: usize = 100;
+/// The most keys in one JSON object, and the most attributes in use in one XML file.
+pub const MAX_KEYS: usize = 4096;
+/// The most numbers that one attribute may give a network's nodes, or its edges.
+pub const MAX_ATTRIBUTE_VALUES: usize = 250_000_000;
 /// The deepest nesting of XML elements, GML lists or folders.
 pub const MAX_DEPTH: usize = 128;
 
@@ -20,6 +30,24 @@ pub(crate) fn check(count: usize, limit: usize, things: &str) -> Parsed<()> {
     if count > limit {
         return Err(Fault::new(format!("{count} {things} are more than the limit of {limit}")));
     }
+    Ok(())
+}
+
+pub(crate) fn check_networks(count: usize) -> Parsed<()> {
+    check(count, MAX_NETWORKS_IN_FILE, "networks in one file")
+}
+
+/// For formats in which a few bytes stand for many edges: refuses more than the limit, or than
+/// there is memory for.
+pub(crate) fn check_edges(edges: usize) -> Parsed<()> {
+    check(edges, MAX_EDGES, "edges")?;
+    // The list of edges, with its room to grow, and the graph.
+    const BYTES_AN_EDGE: usize = 24;
+    let mut room = Vec::<u8>::new();
+    if edges > 1 << 20 && room.try_reserve_exact(edges * BYTES_AN_EDGE).is_err() {
+        return Err(Fault::new(format!("there is not enough memory for {edges} edges")));
+    }
+    std::hint::black_box(room);
     Ok(())
 }
 

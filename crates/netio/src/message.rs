@@ -14,6 +14,10 @@ pub enum Hint {
     Format(Format),
     /// The threshold on weights, perhaps with a value.
     MinWeight(Option<f64>),
+    /// Choosing a table's columns; here those to choose, with commas between.
+    Columns(String),
+    /// Taking edges as directed.
+    Directed,
     /// A table of each network's class.
     ClassTable,
 }
@@ -25,6 +29,8 @@ impl fmt::Display for Hint {
             Self::Format(format) => write!(f, "the format {format}"),
             Self::MinWeight(None) => f.write_str("the minimum weight"),
             Self::MinWeight(Some(weight)) => write!(f, "a minimum weight of {weight}"),
+            Self::Columns(columns) => write!(f, "the columns {columns}"),
+            Self::Directed => f.write_str("the directed reading"),
             Self::ClassTable => f.write_str("a table of classes"),
         }
     }

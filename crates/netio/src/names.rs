@@ -8,7 +8,8 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use prefetch_index::prefetch_index;
 
-use crate::text::{loosely, whole_number};
+use crate::error::{Fault, Parsed, quoted};
+use crate::text::{is_whole_spelling, loosely, spelled_whole, whole_number};
 
 /// The name that each node has in its file.
 #[derive(Debug, Clone)]
@@ -24,6 +25,14 @@ impl NodeNames {
     /// The names `first`, `first + 1` and so on.
     pub fn numbered(first: usize, len: usize) -> Self {
         Self(Repr::Numbered { first, len })
+    }
+
+    /// The first name, if they are known to count up from it.
+    pub(crate) fn first_number(&self) -> Option<usize> {
+        match self.0 {
+            Repr::Numbered { first, .. } => Some(first),
+            Repr::Listed { .. } => None,
+        }
     }
 
     /// The number of nodes.
@@ -253,22 +262,86 @@ impl Interner {
         hashes.windows(2).filter(|pair| pair[0] == pair[1]).count()
     }
 
-    /// The names, and each node's new number if they are reordered. Names that are all small
-    /// numbers are put in ascending order, so that ids from 0 stay the nodes that they were.
-    pub fn finish(self) -> (NodeNames, Option<Vec<u32>>) {
+    /// The names, and the node that each is. Names that are all small numbers are put in ascending
+    /// order, so that ids from 0 stay the nodes that they were.
+    pub fn in_order(self) -> (NodeNames, Vec<u32>) {
         if !self.by_hash.is_empty() {
-            return (self.list.into_names(), None);
+            let order = (0..self.len() as u32).collect();
+            return (self.list.into_names(), order);
         }
-        let ascending = self.by_number.iter().filter_map(|entry| entry.checked_sub(1));
-        let mut renumbered = vec![0; self.len()];
-        for (new, old) in ascending.clone().enumerate() {
-            renumbered[old as usize] = new as u32;
-        }
+        let order: Vec<u32> =
+            self.by_number.iter().filter_map(|node| node.checked_sub(1)).collect();
         let first = self.by_number.iter().position(|&entry| entry != 0).unwrap_or(0);
         let names = match self.by_number.len() - first == self.len() {
             true => NodeNames::numbered(first, self.len()),
-            false => ascending.map(|old| self.list.get(old)).collect(),
+            false => order.iter().map(|&node| self.list.get(node)).collect(),
         };
-        (names, (!renumbered.is_sorted()).then_some(renumbered))
+        (names, order)
+    }
+
+    /// The names [`in_order`](Self::in_order), and each node's new number if any changes. One
+    /// number in two spellings, such as `2` and `2.0`, is one node.
+    pub fn finish_merging(self) -> Parsed<(NodeNames, Option<Vec<u32>>)> {
+        let (merged, names) = match self.respelled()? {
+            Some((merged, names)) => (Some(merged), names),
+            None => (None, self),
+        };
+        let (names, order) = names.in_order();
+        if order.is_sorted() {
+            return Ok((names, merged));
+        }
+        let mut new = vec![0; order.len()];
+        (0..).zip(order).for_each(|(place, node)| new[node as usize] = place);
+        let merged = merged.map(|merged| merged.iter().map(|&node| new[node as usize]).collect());
+        Ok((names, merged.or(Some(new))))
+    }
+
+    /// Each node's place among the names with whole numbers spelled plainly, if that merges any.
+    fn respelled(&self) -> Parsed<Option<(Vec<u32>, Self)>> {
+        let names = (0..self.len() as u32).map(|node| self.name(node));
+        let is_odd = |name: &&str| is_whole_spelling(name) && name.contains(['.', ',', '+']);
+        if self.by_hash.is_empty() || !names.clone().any(|name| is_odd(&name)) {
+            return Ok(None);
+        }
+        if let Some(name) = names.clone().filter(is_odd).find(|name| spelled_whole(name).is_none())
+        {
+            return Err(Fault::new(format!(
+                "the node {} is a rounded number, so different nodes may have become one; save \
+                 the ids as text",
+                quoted(name)
+            )));
+        }
+        let mut plain = Self { small: self.small, ..Self::for_text("") };
+        let node = |name| match Some(name).filter(is_odd).and_then(spelled_whole) {
+            Some(number) => plain.node(itoa::Buffer::new().format(number)),
+            None => plain.node(name),
+        };
+        let merged = names.map(node).collect();
+        Ok((plain.len() < self.len()).then_some((merged, plain)))
+    }
+}
+
+/// Other names that a file gives its nodes.
+#[derive(Default)]
+pub(crate) struct Aliases {
+    list: NameList,
+    /// Where each node's is in the list.
+    places: Vec<Option<u32>>,
+}
+
+impl Aliases {
+    pub fn give(&mut self, node: u32, name: &str) {
+        if self.places.len() <= node as usize {
+            self.places.resize(node as usize + 1, None);
+        }
+        self.places[node as usize] = Some(self.list.push(name));
+    }
+
+    /// Those of `nodes`, if each has a different one.
+    pub fn of(&self, nodes: &[u32]) -> Option<NodeNames> {
+        let name = |&node: &u32| Some(self.list.get((*self.places.get(node as usize)?)?));
+        let names: Vec<&str> = nodes.iter().map(name).collect::<Option<_>>()?;
+        let distinct: foldhash::HashSet<&str> = names.iter().copied().collect();
+        (distinct.len() == names.len()).then(|| names.into_iter().collect())
     }
 }

@@ -10,7 +10,7 @@ use crate::notes::Notes;
 pub struct Network {
     /// The file's name without its extension, or the network's name in its dataset.
     pub name: String,
-    /// The simple undirected graph.
+    /// The graph, with its direction, weights and attributes.
     pub graph: Graph,
     /// The name of each node.
     pub node_names: NodeNames,

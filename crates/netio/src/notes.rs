@@ -7,22 +7,30 @@ use crate::format::Format;
 use crate::message::{Hint, Message};
 
 /// Something that reading did to a network, or that its user should know.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Note {
-    Direction,
-    Weights,
+    PartlyMirrored,
+    Triangular,
     ZeroWeights,
     LightEdges,
     NegativeWeights,
+    UnknownWeights,
+    DroppedUnknown,
+    MissingCells,
+    MissingEnds,
     NothingToThreshold,
     SelfLoops,
     Repeats,
+    Groups,
     Complete,
     NoEdges,
     SimilarNames,
     HashLines,
     UnlabelledNodes,
-    NoNodeLabels,
+    MissingNumbers,
+    NoNodeAttributes,
+    NoEdgeAttributes,
+    UnlistedNodes,
     Title,
     PossibleHeader,
     ColumnNumbers,
@@ -32,36 +40,23 @@ pub(crate) enum Note {
 }
 
 impl Note {
-    const ALL: [Self; 20] = [
-        Self::Direction,
-        Self::Weights,
-        Self::ZeroWeights,
-        Self::LightEdges,
-        Self::NegativeWeights,
-        Self::NothingToThreshold,
-        Self::SelfLoops,
-        Self::Repeats,
-        Self::Complete,
-        Self::NoEdges,
-        Self::SimilarNames,
-        Self::HashLines,
-        Self::UnlabelledNodes,
-        Self::NoNodeLabels,
-        Self::Title,
-        Self::PossibleHeader,
-        Self::ColumnNumbers,
-        Self::CommentedSize,
-        Self::DroppedMetabolites,
-        Self::NothingToDrop,
-    ];
-
     /// What happened.
     fn wording(self, count: usize) -> Message {
         let some = |noun| counted(count, noun);
         let threshold = Hint::MinWeight(None);
         Message::from(match self {
-            Self::Direction => "edge direction was ignored".into(),
-            Self::Weights => "edge weights were ignored".into(),
+            Self::PartlyMirrored => "the edges were read as undirected, though only some are listed from both ends".into(),
+            Self::Triangular => "the matrix is triangular, and was read as undirected".into(),
+            Self::UnknownWeights => format!("gave the median weight to {} without one", some("edge")),
+            Self::DroppedUnknown => {
+                let what = format!("dropped {} with no weight", some("edge"));
+                return Message::from(what).hint(" to compare with ", threshold);
+            }
+            Self::MissingCells => format!("left {} of nodes with a missing value unlinked", some("pair")),
+            Self::MissingEnds => format!("dropped {} with a missing end", some("edge")),
+            Self::Groups => format!("left out {} only framing other nodes", some("group")),
+            Self::MissingNumbers => format!("a chosen attribute has no number on {}", some("node")),
+            Self::UnlistedNodes => format!("the node table lacks {} of the edge table", some("node")),
             Self::ZeroWeights => format!("dropped {} of weight zero", some("edge")),
             Self::LightEdges => {
                 return Message::from(format!("dropped {}", some("edge")))
@@ -72,7 +67,7 @@ impl Note {
             Self::SelfLoops => format!("dropped {}", some("self-loop")),
             Self::Repeats => format!("merged {}", some("repeated or reciprocal edge")),
             Self::Complete => {
-                "the weights link every pair of nodes, which gives a complete graph".into()
+                "the weights link every pair of nodes, so methods that use no weights see a complete graph".into()
             }
             Self::NoEdges => "there are nodes but no edges".into(),
             Self::SimilarNames => format!(
@@ -85,7 +80,8 @@ impl Note {
             Self::UnlabelledNodes => {
                 format!("gave the empty label to {} without one", some("node"))
             }
-            Self::NoNodeLabels => "the format has no node attributes to use as labels".into(),
+            Self::NoNodeAttributes => "the format has no node attributes to use".into(),
+            Self::NoEdgeAttributes => "the format has no edge attributes to use".into(),
             Self::Title => format!("skipped {} above the table", some("line")),
             Self::PossibleHeader => {
                 "the first line was read as an edge, though it could be a header".into()
@@ -109,7 +105,10 @@ impl Note {
             Self::NegativeWeights => {
                 note.hint("; ", Hint::MinWeight(Some(0.0))).then(" drops them")
             }
-            Self::Complete => note.hint("; choose a threshold with ", Hint::MinWeight(None)),
+            Self::Complete => note.hint("; ", Hint::MinWeight(None)).then(" sets a threshold"),
+            Self::PartlyMirrored | Self::Triangular => {
+                note.hint("; ", Hint::Directed).then(" keeps the direction")
+            }
             Self::HashLines => note.then("; put such a name in quotes"),
             Self::PossibleHeader => note.then("; if it is one, call the columns source and target"),
             Self::ColumnNumbers => note
@@ -121,14 +120,14 @@ impl Note {
     }
 }
 
-/// What was dropped or merged to get simple undirected graphs, for one network or many.
+/// What was dropped or merged to get graphs, for one network or many.
 ///
 /// `Display` gives [`Notes::lines`], one under the other.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Notes {
     networks: usize,
-    /// For each kind of note, the networks that it concerns and the items in them.
-    tallies: [(usize, usize); Note::ALL.len()],
+    /// In order, each kind of note that applies, the networks that it concerns and the items in them.
+    tallies: Vec<(Note, usize, usize)>,
 }
 
 impl Notes {
@@ -139,35 +138,46 @@ impl Notes {
     /// Records `items` more cases in the one network that these notes describe.
     #[inline]
     pub(crate) fn add(&mut self, note: Note, items: impl Into<usize>) {
-        let (networks, total) = &mut self.tallies[note as usize];
-        *total += items.into();
-        *networks = usize::from(*total > 0);
+        let items = items.into();
+        if items > 0 {
+            let (networks, total) = self.tally(note);
+            (*networks, *total) = (1, *total + items);
+        }
+    }
+
+    fn tally(&mut self, note: Note) -> (&mut usize, &mut usize) {
+        let at = self.tallies.binary_search_by_key(&note, |tally| tally.0).unwrap_or_else(|at| {
+            self.tallies.insert(at, (note, 0, 0));
+            at
+        });
+        let (_, networks, items) = &mut self.tallies[at];
+        (networks, items)
     }
 
     /// Adds the notes of other networks.
     pub fn merge(&mut self, other: &Self) {
         self.networks += other.networks;
-        for (ours, theirs) in self.tallies.iter_mut().zip(other.tallies) {
-            *ours = (ours.0 + theirs.0, ours.1 + theirs.1);
+        for &(note, networks, items) in &other.tallies {
+            let ours = self.tally(note);
+            *ours.0 += networks;
+            *ours.1 += items;
         }
     }
 
     /// Whether there is nothing to say.
     pub fn is_empty(&self) -> bool {
-        self.tallies.iter().all(|&(networks, _)| networks == 0)
+        self.tallies.is_empty()
     }
 
     /// One sentence for each kind of thing that happened.
     pub fn messages(&self) -> Vec<Message> {
-        let message = |note: Note| {
-            let (networks, items) = self.tallies[note as usize];
-            let what = (networks > 0).then(|| note.wording(items))?;
-            Some(note.advise(match self.networks {
-                1 => what,
-                all => what.then(format!(" (in {networks} of {all} networks)")),
-            }))
+        let message = |&(note, networks, items): &(Note, usize, usize)| {
+            note.advise(match self.networks {
+                1 => note.wording(items),
+                all => note.wording(items).then(format!(" (in {networks} of {all} networks)")),
+            })
         };
-        Note::ALL.into_iter().filter_map(message).collect()
+        self.tallies.iter().map(message).collect()
     }
 
     /// The [`messages`](Self::messages) in neutral words.

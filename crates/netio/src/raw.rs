@@ -1,22 +1,26 @@
-//! Networks that a program already holds, simplified by the same rules as those in files.
+//! A network as its source states it, before any option is applied.
 
-use netgraph::{Graph, NodeLabel};
+use netgraph::{Column, Label};
 
-use crate::builder::Builder;
-use crate::error::Fault;
+use crate::message::Message;
 use crate::names::NodeNames;
-use crate::network::Network;
-use crate::options::ReadOptions;
+use crate::notes::Notes;
 
 /// What the arcs of a [`RawNetwork`] stand for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Listing {
-    /// Undirected edges, each listed once.
+    /// Edges that the source declares undirected.
     Undirected,
-    /// Directed edges.
+    /// Edges that the source declares directed.
     Directed,
-    /// The entries of an adjacency matrix: undirected if each is listed from both ends.
+    /// An edge list, where the order of the ends may be an accident.
+    Unstated,
+    /// Likewise, but an edge may be listed from both ends, as in an adjacency list.
     Mirrored,
+    /// The cells of an adjacency matrix: directed, unless it is symmetric or triangular.
+    Matrix,
+    /// One triangle of a matrix that the source declares symmetric.
+    Symmetric,
 }
 
 /// The ends of some arcs, from 0.
@@ -24,7 +28,7 @@ pub enum Listing {
 pub enum Arcs {
     /// Each arc's source and target.
     Pairs(Vec<(u32, u32)>),
-    /// A matrix in compressed rows, which is far quicker if it is a simple graph's already.
+    /// A matrix in compressed rows, which is far quicker if they ascend and mirror each other.
     Rows {
         /// Where each node's targets begin, and where the last node's end.
         offsets: Vec<usize>,
@@ -43,86 +47,129 @@ impl Arcs {
     }
 
     /// Each arc's source and target.
-    pub fn into_pairs(self) -> Result<Vec<(u32, u32)>, InvalidNetwork> {
-        let (offsets, targets) = match self {
-            Self::Pairs(pairs) => return Ok(pairs),
-            Self::Rows { offsets, targets } => (offsets, targets),
-        };
-        let damaged = || InvalidNetwork("the matrix's row offsets are damaged".into());
-        let mut pairs = Vec::with_capacity(targets.len());
-        for (source, ends) in (0..).zip(offsets.windows(2)) {
-            let row = targets.get(ends[0]..ends[1]).filter(|_| ends[0] == pairs.len());
-            pairs.extend(row.ok_or_else(damaged)?.iter().map(|&target| (source, target)));
+    pub fn into_pairs(mut self) -> Result<Vec<(u32, u32)>, InvalidNetwork> {
+        if let Self::Pairs(pairs) = self {
+            return Ok(pairs);
         }
+        let mut pairs = Vec::with_capacity(self.count());
+        self.retain(|u, v| {
+            pairs.push((u, v));
+            false
+        })?;
         Ok(pairs)
+    }
+
+    /// Goes through the arcs in order, and keeps those that `keep` wants.
+    #[inline]
+    pub(crate) fn retain(
+        &mut self,
+        mut keep: impl FnMut(u32, u32) -> bool,
+    ) -> Result<(), InvalidNetwork> {
+        match self {
+            Self::Pairs(pairs) => pairs.retain(|&(u, v)| keep(u, v)),
+            Self::Rows { offsets, targets } => {
+                let spans = offsets.first() == Some(&0) && offsets.last() == Some(&targets.len());
+                if !spans || !offsets.is_sorted() {
+                    return Err(InvalidNetwork("the matrix's row offsets are damaged".into()));
+                }
+                let (mut start, mut kept) = (0, 0);
+                for (source, end) in (0..).zip(&mut offsets[1..]) {
+                    for arc in start..*end {
+                        let target = targets[arc];
+                        targets[kept] = target;
+                        kept += usize::from(keep(source, target));
+                    }
+                    (start, *end) = (*end, kept);
+                }
+                targets.truncate(kept);
+            }
+        }
+        Ok(())
     }
 }
 
-/// The weights of some arcs.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Weights {
-    /// There are none, or all are 1.
-    Absent,
-    /// All are positive, and no threshold will drop any, so their values do not matter.
-    Irrelevant,
-    /// Those of the first arcs. NaN stands for none.
-    Listed(Vec<f64>),
+/// The chosen attributes of the nodes or of the arcs. A short column lacks the last values.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Attributes {
+    /// Categories, each a [`node_label`](crate::node_label) or [`Label::MISSING`].
+    pub labels: Vec<Column<Label>>,
+    /// Numbers. NaN is a missing one.
+    pub numbers: Vec<Column<f32>>,
 }
 
-/// A network that may still have direction, weights, repeats and self-loops.
-#[derive(Debug, Clone, PartialEq)]
+impl Attributes {
+    /// Whether there are no columns.
+    pub fn is_empty(&self) -> bool {
+        self.labels.is_empty() && self.numbers.is_empty()
+    }
+
+    /// Gives every column the values at `items`, in that order.
+    pub(crate) fn pick(&mut self, items: impl Iterator<Item = usize> + Clone) {
+        fn pick<T: Copy>(column: &mut Column<T>, items: impl Iterator<Item = usize>, missing: T) {
+            let value = |item: usize| column.values.get(item).copied().unwrap_or(missing);
+            column.values = items.map(value).collect();
+        }
+        self.labels.iter_mut().for_each(|column| pick(column, items.clone(), Label::MISSING));
+        self.numbers.iter_mut().for_each(|column| pick(column, items.clone(), f32::NAN));
+    }
+}
+
+/// A network that may still have self-loops, repeats and weights that are no edges.
+/// [`simplify`](Self::simplify) makes a graph of it, by the same rules for every source.
+///
+/// ```
+/// use netio::{Arcs, Listing, NodeNames, RawNetwork, ReadOptions};
+///
+/// let arcs = Arcs::Pairs(vec![(0, 1), (1, 1), (1, 2)]);
+/// let plain = RawNetwork::new(NodeNames::numbered(0, 3), arcs, Listing::Directed);
+/// let raw = RawNetwork { weights: Some(vec![2.5, 1.0, 0.0]), ..plain };
+/// let graph = raw.simplify(&ReadOptions::default())?.graph;
+/// assert_eq!((graph.edge_count(), graph.weights()), (1, Some(&[2.5, 2.5][..])));
+/// # Ok::<(), netio::InvalidNetwork>(())
+/// ```
+#[derive(Debug, Clone)]
 pub struct RawNetwork {
-    /// The number of nodes.
-    pub nodes: usize,
+    /// What its source calls it among several, or the empty text.
+    pub name: String,
+    /// Each node's name in the source.
+    pub nodes: NodeNames,
+    /// Other names for the nodes, by which they are recognised if `nodes` merely numbers them.
+    pub captions: Option<NodeNames>,
     /// The arcs.
     pub arcs: Arcs,
-    /// Their weights.
-    pub weights: Weights,
     /// What the arcs stand for.
     pub listing: Listing,
-    /// Each node's [`node_label`](crate::node_label), if its source has node attributes.
-    pub labels: Option<Vec<Option<NodeLabel>>>,
+    /// The weights of the first arcs, if the source has any. The others weigh 1. NaN is unknown.
+    pub weights: Option<Vec<f64>>,
+    /// Whether a weight of zero is a value like any other, as in ratings, rather than no edge.
+    pub zero_is_edge: bool,
+    /// The nodes' attributes.
+    pub node_attributes: Attributes,
+    /// The arcs' attributes.
+    pub edge_attributes: Attributes,
+    /// What the parser has to say.
+    pub notes: Notes,
+}
+
+impl RawNetwork {
+    /// A network with nothing but nodes and arcs.
+    pub fn new(nodes: NodeNames, arcs: Arcs, listing: Listing) -> Self {
+        Self {
+            name: String::new(),
+            nodes,
+            captions: None,
+            arcs,
+            listing,
+            weights: None,
+            zero_is_edge: false,
+            node_attributes: Attributes::default(),
+            edge_attributes: Attributes::default(),
+            notes: Notes::of_one_network(),
+        }
+    }
 }
 
 /// Why a [`RawNetwork`] is no network.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{0}")]
-pub struct InvalidNetwork(String);
-
-impl RawNetwork {
-    /// The simple undirected graph, unnamed, with notes of what that lost.
-    pub fn simplify(self, options: &ReadOptions) -> Result<Network, InvalidNetwork> {
-        if self.nodes == 0 {
-            return Err(InvalidNetwork("the network has no nodes".into()));
-        }
-        let (mut builder, names) = (Builder::new(options), NodeNames::numbered(0, self.nodes));
-        builder.mirrored = self.listing == Listing::Mirrored;
-        builder.weighted = self.weights == Weights::Irrelevant;
-        builder.labels = self.labels.map(|labels| match labels.iter().any(Option::is_some) {
-            true => labels,
-            false => Vec::new(),
-        });
-        let invalid = |fault: Fault| InvalidNetwork(fault.cause.to_string());
-        match (self.arcs, self.weights) {
-            (arcs, Weights::Listed(weights)) => {
-                for (index, (u, v)) in arcs.into_pairs()?.into_iter().enumerate() {
-                    builder.edge(u, v, weights.get(index).copied().filter(|w| !w.is_nan()));
-                }
-            }
-            (Arcs::Rows { offsets, targets }, _)
-                if builder.mirrored && offsets.len().checked_sub(1) == Some(self.nodes) =>
-            {
-                match Graph::from_sorted_rows(offsets, targets) {
-                    Ok(graph) => return builder.finish_with(graph, names).map_err(invalid),
-                    Err((offsets, targets)) => {
-                        builder.edges = Arcs::Rows { offsets, targets }.into_pairs()?
-                    }
-                }
-            }
-            (arcs, _) => builder.edges = arcs.into_pairs()?,
-        }
-        let lean = || builder.edges.iter().map(|(u, v)| u.cmp(v) as isize).sum::<isize>();
-        builder.directed = self.listing == Listing::Directed || (builder.mirrored && lean() != 0);
-        builder.finish(names).map_err(invalid)
-    }
-}
+pub struct InvalidNetwork(pub Message);

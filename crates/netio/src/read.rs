@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::format::split_file_name;
 use crate::formats::{self, Tiebreak};
-use crate::message::Hint;
 use crate::network::Network;
-use crate::options::ReadOptions;
+use crate::options::{Choices, ReadOptions};
+use crate::raw::RawNetwork;
 use crate::text::parse_file;
 
 /// Reads a file that holds one network.
@@ -30,15 +30,12 @@ pub(crate) fn read_one(path: &Path, options: &ReadOptions, tiebreak: Tiebreak) -
 }
 
 fn read_all(path: &Path, options: &ReadOptions, tiebreak: Tiebreak) -> Result<Vec<Network>> {
-    if options.min_weight.is_some_and(f64::is_nan) {
-        return Err(Fault::new("")
-            .hint("", Hint::MinWeight(None))
-            .then(" is not a number")
-            .in_file(path));
-    }
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
     let (stem, extension) = split_file_name(&file_name);
-    let mut networks = parse_file(path, |text| formats::read(text, &extension, options, tiebreak))?;
+    let read = |text: &str| formats::read(text, &extension, Choices::of(options), tiebreak);
+    let simplify = |raw: RawNetwork| raw.simplified(options).map_err(|fault| fault.in_file(path));
+    let mut networks =
+        parse_file(path, read)?.into_iter().map(simplify).collect::<Result<Vec<_>>>()?;
     match &mut networks[..] {
         [only] => only.name = stem.into(),
         several => (1..).zip(several).for_each(|(n, network)| network.name = format!("{stem}_{n}")),

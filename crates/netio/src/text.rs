@@ -114,6 +114,58 @@ pub(crate) fn whole_number(text: &str) -> Option<usize> {
     })
 }
 
+/// Whether `text` is a whole number as programs print floats: `2.0`, `1e+05` or `2.000e+00`.
+/// The exponent needs its sign, since genes have names such as `2310009E13`.
+pub(crate) fn is_whole_spelling(text: &str) -> bool {
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    let fraction = match text.as_bytes()[digits..] {
+        _ if digits == 0 || digits > 1 && text.starts_with('0') => return false,
+        [] | [b',', b'0'] | [b',', b'0', b'0'] => return true,
+        [b'.', ..] => &text[digits + 1..],
+        _ => &text[digits..],
+    };
+    if fraction.bytes().all(|byte| byte == b'0') {
+        return !fraction.is_empty();
+    }
+    let exponent = fraction.trim_start_matches(|c: char| c.is_ascii_digit());
+    (exponent.starts_with("e+") || exponent.starts_with("E+"))
+        && number(text).is_some_and(|value| value.fract() == 0.0)
+}
+
+/// The whole number in any of its spellings, unless the spelling has lost digits.
+pub(crate) fn spelled_whole(text: &str) -> Option<usize> {
+    if !is_whole_spelling(text) {
+        return None;
+    }
+    if !text.contains('+') {
+        return whole_number(text.split(['.', ',']).next()?);
+    }
+    // A spreadsheet shows six digits of a number from 1e11 on, and a float holds fifteen.
+    let exact_below = if text.contains('E') && text.len() < 16 { 1e11 } else { 9e15 };
+    number(text).filter(|&value| value < exact_below).map(|value| value as usize)
+}
+
+/// What R, pandas, spreadsheets and databases write for a value that is not there.
+pub(crate) const MISSING: [&str; 16] = [
+    "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "-nan", "NULL", "null", "None", "\\N",
+    "-", "?", ".",
+];
+
+/// Whether a cell is empty, or says that its value is missing.
+#[inline]
+pub(crate) fn is_missing(cell: &str) -> bool {
+    cell.is_empty() || cell.len() <= 4 && (MISSING.contains(&cell) || cell == "--")
+}
+
+/// A float as C's `%a` prints it, and so graph-tool: `0x1.8p+1` is 3.
+pub(crate) fn hexadecimal(text: &str) -> Option<f64> {
+    let (sign, text) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
+    let (digits, exponent) = text.strip_prefix("0x")?.split_once('p')?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mantissa = u128::from_str_radix(&[whole, fraction].concat(), 16).ok()? as f64;
+    Some(sign * mantissa / 16f64.powi(fraction.len() as i32) * 2f64.powi(exponent.parse().ok()?))
+}
+
 /// The node that a file calls by a number from 1.
 #[inline]
 pub(crate) fn node_number(text: &str, nodes: usize) -> Parsed<u32> {

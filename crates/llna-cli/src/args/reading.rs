@@ -13,12 +13,27 @@ pub struct ReadArgs {
     /// The files' format, where their extension and content leave it open
     #[arg(long, ignore_case = true, value_parser = formats())]
     format: Option<Format>,
+    /// A table's columns, by heading or by number from 1
+    #[arg(long, value_name = "SOURCE,TARGET[,WEIGHT[,GRAPH]]", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// Edges point from their first end to their second, where the file does not say
+    #[arg(long)]
+    directed: bool,
     /// Drop edges with a weight below this
     #[arg(long, value_name = "WEIGHT", allow_negative_numbers = true, value_parser = weight)]
     min_weight: Option<f64>,
-    /// The node attribute that holds node labels, in GraphML, GEXF, GML or JSON
-    #[arg(long, value_name = "ATTRIBUTE")]
-    pub node_labels: Option<String>,
+    /// Node attributes to use as labels, such as an atom's element
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub node_labels: Vec<String>,
+    /// Node attributes to use as numbers, such as coordinates
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    node_attributes: Vec<String>,
+    /// Edge attributes or columns to use as labels
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    edge_labels: Vec<String>,
+    /// Edge attributes or columns to use as numbers, beside the weight
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    edge_attributes: Vec<String>,
     /// SBML: make one node of a metabolite's copies in all compartments
     #[arg(long)]
     merge_compartments: bool,
@@ -41,7 +56,12 @@ impl ReadArgs {
         Ok(ReadOptions {
             format: self.format,
             min_weight: self.min_weight,
-            node_label_attribute: self.node_labels.clone(),
+            columns: self.columns.clone(),
+            node_labels: self.node_labels.clone(),
+            node_attributes: self.node_attributes.clone(),
+            edge_labels: self.edge_labels.clone(),
+            edge_attributes: self.edge_attributes.clone(),
+            directed: self.directed,
             merge_compartments: self.merge_compartments,
             drop_metabolites: metabolites.into_iter().flatten().map(|(_, name)| name).collect(),
         })

@@ -39,7 +39,7 @@ fn note_node_labels<'a>(
     if descriptors.into_iter().any(|one| matches!(one, Descriptor::Bank { node_labels: true, .. }))
     {
         host.note("node labels are used; --ignore-node-labels uses the topology alone");
-    } else if read.node_labels.is_some() {
+    } else if !read.node_labels.is_empty() {
         host.note("--node-labels had no effect: the topology alone is used");
     }
 }

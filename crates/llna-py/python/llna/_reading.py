@@ -18,8 +18,13 @@ class ReadOptions(TypedDict, total=False):
     """How each network is read; see `llna.read_graph`."""
 
     format: str | None
+    columns: str | Iterable[str | int] | None
+    directed: bool
     min_weight: float | None
-    node_labels: str | None
+    node_labels: str | Iterable[str] | None
+    node_attributes: str | Iterable[str] | None
+    edge_labels: str | Iterable[str] | None
+    edge_attributes: str | Iterable[str] | None
     merge_compartments: bool
     drop_metabolites: Path | Iterable[str]
 

@@ -32,13 +32,9 @@ pub fn read_like(training: &ReadOptions, given: &ReadOptions, host: &dyn Host) -
 
 impl From<&ReadOptions> for Reading {
     fn from(options: &ReadOptions) -> Self {
-        let ReadOptions {
-            min_weight,
-            node_label_attribute,
-            merge_compartments,
-            drop_metabolites,
-            ..
-        } = options.clone();
+        let ReadOptions { min_weight, node_labels, merge_compartments, drop_metabolites, .. } =
+            options.clone();
+        let node_label_attribute = node_labels.into_iter().next();
         Self { min_weight, node_label_attribute, merge_compartments, drop_metabolites }
     }
 }
@@ -48,6 +44,7 @@ impl From<&Reading> for ReadOptions {
         let Reading { min_weight, node_label_attribute, merge_compartments, drop_metabolites } =
             reading.clone();
         let unset = Self::default();
-        Self { min_weight, node_label_attribute, merge_compartments, drop_metabolites, ..unset }
+        let node_labels = Vec::from_iter(node_label_attribute);
+        Self { min_weight, node_labels, merge_compartments, drop_metabolites, ..unset }
     }
 }

@@ -3,39 +3,45 @@
 use crate::backlog::Backlog;
 use crate::builder::Builder;
 use crate::error::{Fault, Parsed, quoted};
-use crate::names::Interner;
-use crate::network::Network;
-use crate::options::ReadOptions;
+use crate::limits;
+use crate::names::{Aliases, Interner, NodeNames};
+use crate::notes::Note;
+use crate::options::Choices;
+use crate::raw::{Listing, RawNetwork};
 
 pub(super) struct Declared<'a> {
     pub builder: Builder<'a>,
+    /// These replace the ids if every node has a different one.
+    pub names: Aliases,
+    /// These tell nodes apart across networks; see [`RawNetwork::captions`].
+    pub captions: Aliases,
+    /// Nodes that hold others. Unless an edge ends at one, it is only a frame in a drawing.
+    pub groups: Vec<u32>,
     ids: Interner,
     backlog: Backlog,
     is_declared: Vec<bool>,
-    /// Names given beside the ids, and the node of each.
-    names: Interner,
-    named: Vec<u32>,
 }
 
 impl<'a> Declared<'a> {
     /// Starts a graph of `text` that has `earlier` graphs before it.
-    pub fn new(text: &str, earlier: usize, options: &'a ReadOptions) -> Self {
+    pub fn new(text: &str, earlier: usize, choices: Choices<'a>) -> Parsed<Self> {
+        limits::check_networks(earlier + 1)?;
         // A table the size of the file for each of many graphs would take quadratic memory.
         let text = if earlier == 0 { text } else { "" };
-        Self {
-            builder: Builder::with_attributes(options),
+        Ok(Self {
+            builder: Builder::with_attributes(Listing::Unstated, choices),
+            names: Aliases::default(),
+            captions: Aliases::default(),
+            groups: Vec::new(),
             ids: Interner::for_text(text),
             backlog: Backlog::default(),
             is_declared: Vec::new(),
-            names: Interner::for_text(text),
-            named: Vec::new(),
-        }
+        })
     }
 
     pub fn declare(&mut self, id: Option<&str>) -> Parsed<u32> {
         let id = id.ok_or_else(|| Fault::new("a node has no id"))?;
-        self.backlog.flush(&mut self.ids, &mut self.builder);
-        let node = self.ids.node(id);
+        let node = self.mention(id);
         self.is_declared.resize(self.ids.len(), false);
         if std::mem::replace(&mut self.is_declared[node as usize], true) {
             return Err(Fault::new(format!("two nodes have the id {}", quoted(id))));
@@ -43,14 +49,15 @@ impl<'a> Declared<'a> {
         Ok(node)
     }
 
-    pub fn has(&self, id: &str) -> bool {
-        self.ids.find(id).is_some_and(|node| self.is_declared.get(node as usize) == Some(&true))
+    /// The node with this id, which is added if it is new.
+    pub fn mention(&mut self, id: &str) -> u32 {
+        self.backlog.flush(&mut self.ids, &mut self.builder);
+        self.ids.node(id)
     }
 
-    /// Names replace the ids if every node has a different one.
-    pub fn name(&mut self, node: u32, name: &str) {
-        self.names.node(name);
-        self.named.push(node);
+    /// The declared node with this id.
+    pub fn find(&self, id: &str) -> Option<u32> {
+        self.ids.find(id).filter(|&node| self.is_declared.get(node as usize) == Some(&true))
     }
 
     /// Adds an edge, whose ends may be declared later.
@@ -62,24 +69,39 @@ impl<'a> Declared<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Parsed<Network> {
+    pub fn finish(mut self) -> Parsed<RawNetwork> {
         self.backlog.flush(&mut self.ids, &mut self.builder);
         // A file of edges alone declares nothing, and so contradicts nothing.
-        if !self.is_declared.is_empty() {
-            self.is_declared.resize(self.ids.len(), false);
-            if let Some(node) = self.is_declared.iter().position(|&declared| !declared) {
-                let id = quoted(self.ids.name(node as u32));
-                return Err(Fault::new(format!(
-                    "an edge names the node {id}, which is not declared"
-                )));
+        if self.is_declared.is_empty() {
+            return self.builder.finish_named(self.ids);
+        }
+        self.is_declared.resize(self.ids.len(), false);
+        if let Some(node) = self.is_declared.iter().position(|&declared| !declared) {
+            let id = quoted(self.ids.name(node as u32));
+            return Err(Fault::new(format!("an edge names the node {id}, which is not declared")));
+        }
+        let kept = self.kept_nodes();
+        self.builder.notes.add(Note::Groups, self.ids.len() - kept.len());
+        let (names, order): (NodeNames, Vec<u32>) = match self.names.of(&kept) {
+            Some(names) => (names, kept),
+            None if kept.len() == self.ids.len() => self.ids.in_order(),
+            None => (kept.iter().map(|&node| self.ids.name(node)).collect(), kept),
+        };
+        let mut new = vec![u32::MAX; self.is_declared.len()];
+        (0..).zip(&order).for_each(|(place, &node)| new[node as usize] = place);
+        let is_unchanged = order.len() == new.len() && order.is_sorted();
+        let raw = self.builder.finish_renumbered(names, (!is_unchanged).then_some(&new))?;
+        Ok(RawNetwork { captions: self.captions.of(&order), ..raw })
+    }
+
+    fn kept_nodes(&self) -> Vec<u32> {
+        let mut is_kept = vec![true; self.ids.len()];
+        if !self.groups.is_empty() {
+            self.groups.iter().for_each(|&group| is_kept[group as usize] = false);
+            for &(u, v) in &self.builder.arcs {
+                (is_kept[u as usize], is_kept[v as usize]) = (true, true);
             }
         }
-        let mut order: Vec<u32> = (0..self.named.len() as u32).collect();
-        order.sort_by_key(|&at| self.named[at as usize]);
-        let nodes = order.iter().map(|&at| self.named[at as usize]);
-        if self.names.len() == self.ids.len() && nodes.eq(0..self.ids.len() as u32) {
-            return self.builder.finish(order.iter().map(|&at| self.names.name(at)).collect());
-        }
-        self.builder.finish_named(self.ids)
+        (0..).zip(is_kept).filter_map(|(node, is_kept)| is_kept.then_some(node)).collect()
     }
 }

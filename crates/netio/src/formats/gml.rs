@@ -8,23 +8,25 @@ use super::declared::Declared;
 use crate::builder::weight;
 use crate::error::{Fault, Parsed, quoted};
 use crate::limits::{self, MAX_DEPTH};
-use crate::network::Network;
-use crate::options::ReadOptions;
+use crate::options::Choices;
+use crate::raw::{Listing, RawNetwork};
+use crate::text::number_or_truth;
 
 struct Parser<'a> {
     text: &'a str,
     at: usize,
     depth: usize,
+    /// The wanted attributes of the node or edge that is being read.
+    chosen: Vec<(&'a str, Cow<'a, str>)>,
 }
 
 /// A key, with its value or `None` for a list that has just opened.
 type Pair<'a> = (&'a str, Option<&'a str>);
 
-pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Vec<Network>> {
-    let mut parser = Parser { text, at: 0, depth: 0 };
-    let graphs =
-        parser.graphs(options).map_err(|fault| fault.at_offset(text.as_bytes(), parser.at))?;
-    graphs.into_iter().map(Declared::finish).collect()
+pub(super) fn read(text: &str, choices: Choices) -> Parsed<Vec<RawNetwork>> {
+    let mut parser = Parser { text, at: 0, depth: 0, chosen: Vec::new() };
+    let graphs = parser.graphs(choices);
+    graphs.map_err(|fault| fault.at_offset(text.as_bytes(), parser.at))?.into_iter().collect()
 }
 
 /// Writers spell other letters than ASCII as entities, but some leave a bare `&`.
@@ -33,12 +35,15 @@ fn decoded(value: &str) -> Cow<'_, str> {
 }
 
 impl<'a> Parser<'a> {
-    fn graphs<'o>(&mut self, options: &'o ReadOptions) -> Parsed<Vec<Declared<'o>>> {
+    /// A fault of a whole graph has no line, so it stays in the list.
+    fn graphs(&mut self, choices: Choices) -> Parsed<Vec<Parsed<RawNetwork>>> {
         let mut graphs = Vec::new();
         while let Some(pair) = self.pair()? {
             match pair {
                 ("graph", None) => {
-                    graphs.push(self.graph(Declared::new(self.text, graphs.len(), options))?)
+                    let mut found = Declared::new(self.text, graphs.len(), choices)?;
+                    self.graph(&mut found)?;
+                    graphs.push(found.finish());
                 }
                 (_, None) => self.skip_list()?,
                 _ => {}
@@ -47,36 +52,40 @@ impl<'a> Parser<'a> {
         Ok(graphs)
     }
 
-    fn graph<'o>(&mut self, mut found: Declared<'o>) -> Parsed<Declared<'o>> {
+    fn graph(&mut self, found: &mut Declared) -> Parsed<()> {
+        found.builder.listing = Listing::Undirected;
         while let Some(pair) = self.pair()? {
             match pair {
-                ("node", None) => self.node(&mut found)?,
-                ("edge", None) => self.edge(&mut found)?,
-                ("directed", Some(value)) => found.builder.directed = value != "0",
+                ("node", None) => self.node(found)?,
+                ("edge", None) => self.edge(found)?,
+                ("directed", Some("0")) => {}
+                ("directed", Some(_)) => found.builder.listing = Listing::Directed,
                 (_, None) => self.skip_list()?,
                 _ => {}
             }
         }
-        Ok(found)
+        Ok(())
     }
 
     fn node(&mut self, found: &mut Declared) -> Parsed<()> {
-        let (mut id, mut name, mut label) = (None, None, None);
+        let (mut id, mut name, mut is_group) = (None, None, false);
         while let Some((key, value)) = self.scalar()? {
             match key {
                 "id" => id = Some(value),
                 "label" => name = Some(value),
                 "name" => name = name.or(Some(value)),
+                "isGroup" => is_group = value == "1",
                 _ => {}
             }
-            if found.builder.labels_by(key) {
-                label = Some(value);
+            if found.builder.node_attributes.wants(key) {
+                self.choose(key, value);
             }
         }
         let node = found.declare(id)?;
-        name.into_iter().for_each(|name| found.name(node, &decoded(name)));
-        label.into_iter().for_each(|label| found.builder.label(node, &decoded(label)));
-        Ok(())
+        name.into_iter().for_each(|name| found.names.give(node, &decoded(name)));
+        found.groups.extend(is_group.then_some(node));
+        let mut chosen = self.chosen.drain(..);
+        chosen.try_for_each(|(key, value)| found.builder.describe_node(node, key, &value))
     }
 
     fn edge(&mut self, found: &mut Declared) -> Parsed<()> {
@@ -87,11 +96,26 @@ impl<'a> Parser<'a> {
                 "target" => target = Some(value),
                 "weight" | "Weight" => strength = Some(weight(value)?),
                 // Newman's files and Gephi call the weight so.
-                "value" => strength = strength.or(weight(value).ok()),
+                "value" => strength = strength.or(number_or_truth(value)),
                 _ => {}
             }
+            if found.builder.edge_attributes.wants(key) {
+                self.choose(key, value);
+            }
         }
+        self.chosen
+            .drain(..)
+            .try_for_each(|(key, value)| found.builder.describe_edge(key, &value))?;
         found.edge([source, target], strength)
+    }
+
+    /// Keeps an attribute. NetworkX writes a list as its key again for each item.
+    fn choose(&mut self, key: &'a str, value: &'a str) {
+        match self.chosen.last_mut() {
+            _ if value == "_networkx_list_start" => {}
+            Some((last, values)) if *last == key => values.to_mut().extend([" ", value]),
+            _ => self.chosen.push((key, decoded(value))),
+        }
     }
 
     /// The next pair of this list whose value is no list.

@@ -2,26 +2,28 @@
 
 use crate::builder::Builder;
 use crate::error::{Fault, Parsed};
-use crate::limits::{self, MAX_EDGES};
+use crate::limits;
 use crate::names::NodeNames;
-use crate::network::Network;
-use crate::options::ReadOptions;
+use crate::raw::{Listing, RawNetwork};
 use crate::table::Lines;
 
 const BIAS: u8 = 63;
 
-pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Vec<Network>> {
+pub(super) fn read(text: &str) -> Parsed<Vec<RawNetwork>> {
+    limits::check_networks(codes(text).take(limits::MAX_NETWORKS_IN_FILE + 1).count())?;
     let mut nodes_so_far = 0;
-    let read_line = |(number, line)| {
-        let mut read = || {
+    let check_line = |(number, line)| {
+        let mut check = || {
             let code = Code::of(line)?;
             nodes_so_far += code.nodes;
             limits::check_declared_nodes(nodes_so_far, text.len())?;
-            code.decode(options)
+            Ok((number, code))
         };
-        read().map_err(|fault| fault.on_line(number))
+        check().map_err(|fault: Fault| fault.on_line(number))
     };
-    codes(text).map(read_line).collect()
+    let codes: Vec<_> = codes(text).map(check_line).collect::<Parsed<_>>()?;
+    limits::check_edges(codes.iter().map(|(_, code)| code.most_edges()).sum())?;
+    codes.iter().map(|(line, code)| code.decode().map_err(|fault| fault.on_line(*line))).collect()
 }
 
 /// Whether a text without header or extension is in these formats, rather than a list of names.
@@ -92,11 +94,23 @@ impl<'a> Code<'a> {
         Ok(Self { kind, nodes, data })
     }
 
-    fn decode(&self, options: &ReadOptions) -> Parsed<Network> {
+    /// The bits of a node's number in sparse6.
+    fn width(&self) -> usize {
+        self.nodes.max(2).next_power_of_two().ilog2() as usize
+    }
+
+    fn most_edges(&self) -> usize {
+        match self.kind {
+            Kind::Sparse => 6 * self.data.len() / (self.width() + 1),
+            _ => self.data.iter().map(|byte| (byte - BIAS).count_ones() as usize).sum(),
+        }
+    }
+
+    fn decode(&self) -> Parsed<RawNetwork> {
         let Self { kind, nodes, data } = *self;
-        let mut builder = Builder::new(options);
-        let ones = data.iter().map(|byte| (byte - BIAS).count_ones() as usize);
-        limits::check(ones.sum(), MAX_EDGES, "edges")?;
+        let directed = matches!(kind, Kind::Square);
+        let mut builder =
+            Builder::new(if directed { Listing::Directed } else { Listing::Undirected });
         let set = data.iter().enumerate().filter(|&(_, &byte)| byte != BIAS);
         let set = set.flat_map(|(at, _)| 6 * at..6 * at + 6).filter(|&at| bits(data, at, 1) == 1);
         let mut link = |u: usize, v: usize| builder.edge(u as u32, v as u32, None);
@@ -115,7 +129,7 @@ impl<'a> Code<'a> {
                 }
             }
             Kind::Sparse => {
-                let width = nodes.max(2).next_power_of_two().ilog2() as usize;
+                let width = self.width();
                 let mut v = 0;
                 for at in (0..6 * data.len() / (width + 1)).map(|step| step * (width + 1)) {
                     v += bits(data, at, 1);
@@ -128,7 +142,6 @@ impl<'a> Code<'a> {
                 }
             }
         }
-        builder.directed = matches!(kind, Kind::Square);
         builder.finish(NodeNames::numbered(0, nodes))
     }
 }

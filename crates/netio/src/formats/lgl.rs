@@ -3,12 +3,11 @@
 use crate::builder::{Builder, weight};
 use crate::error::{Fault, Parsed};
 use crate::names::Interner;
-use crate::network::Network;
-use crate::options::ReadOptions;
+use crate::raw::{Listing, RawNetwork};
 use crate::table::Lines;
 
-pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
-    let mut builder = Builder::new(options);
+pub(super) fn read(text: &str) -> Parsed<RawNetwork> {
+    let mut builder = Builder::new(Listing::Unstated);
     let mut names = Interner::for_text(text);
     let mut head = None;
     for (number, line) in Lines::new(text) {

@@ -7,13 +7,13 @@ use crate::format::Format;
 use crate::limits;
 use crate::message::Hint;
 use crate::names::NodeNames;
-use crate::network::Network;
 use crate::notes::Note;
-use crate::options::ReadOptions;
+use crate::options::Choices;
+use crate::raw::{Listing, RawNetwork};
 use crate::table::{Dialect, Lines, Row, Rows};
 use crate::text::{node_number, whole_number};
 
-pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
+pub(super) fn read(text: &str, choices: Choices) -> Parsed<RawNetwork> {
     let banner = Lines::new(text.trim_start()).next().unwrap_or_default().1.to_ascii_lowercase();
     let says = |word| banner.starts_with('%') && banner.contains(word);
     if says("complex") {
@@ -26,7 +26,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
         (false, Some(&[rows, columns, entries])) if rows == columns => (rows, Some(entries)),
         (true, Some(&[rows, columns])) if rows == columns => (rows, None),
         (false, _) if let Some(entries) = commented_entries(text, size_row.line) => {
-            return read_without_size(text, entries, options);
+            return read_without_size(text, entries, choices);
         }
         (false, Some(&[rows, columns, _])) | (true, Some(&[rows, columns])) => {
             return Err(size_row.fault(format!("the matrix is {rows} by {columns}, not square")));
@@ -41,10 +41,10 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
     limits::check_declared_nodes(nodes, text.len())
         .map_err(|fault| fault.on_line(size_row.line))?;
 
-    let mut builder = Builder::new(options);
-    builder.mirrored = !says("symmetric") && !says("hermitian");
+    let general = !says("symmetric") && !says("hermitian");
+    let mut builder = Builder::new(if general { Listing::Matrix } else { Listing::Symmetric });
     // An array runs down each column: all of it, from the diagonal, or from below that.
-    let (general, skew) = (builder.mirrored, usize::from(says("skew")));
+    let skew = usize::from(says("skew"));
     let top = move |column| if general { 0 } else { column + skew };
     let mut places =
         (0..nodes).flat_map(|column| (top(column)..nodes).map(move |row| (row, column)));
@@ -94,11 +94,11 @@ fn commented_entries(text: &str, first_line: usize) -> Option<[usize; 2]> {
     Some([first, last])
 }
 
-fn read_without_size(text: &str, entries: [usize; 2], options: &ReadOptions) -> Parsed<Network> {
+fn read_without_size(text: &str, entries: [usize; 2], choices: Choices) -> Parsed<RawNetwork> {
     let is_entry = |line: &str| !line.trim().is_empty() && !Dialect::BLANKS.is_comment(line);
     let found = Lines::new(text).filter(|(_, line)| is_entry(line)).count();
     check_count(entries[0], found).or_else(|_| check_count(entries[1], found))?;
-    let mut network = Table::ncol(text)?.read_edge_list(options)?;
+    let mut network = Table::ncol(text)?.read_edge_list(choices)?;
     network.notes.add(Note::CommentedSize, true);
     Ok(network)
 }

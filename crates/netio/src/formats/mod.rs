@@ -19,8 +19,8 @@ use self::tabular::Table;
 use crate::builder::EMPTY;
 use crate::error::{Fault, Parsed};
 use crate::format::Format;
-use crate::network::Network;
-use crate::options::ReadOptions;
+use crate::options::Choices;
+use crate::raw::RawNetwork;
 
 /// Says how the like files of a dataset are read. It is asked only about a doubtful file.
 pub(crate) type Tiebreak<'a> = &'a dyn Fn() -> Option<Format>;
@@ -29,9 +29,9 @@ pub(crate) type Tiebreak<'a> = &'a dyn Fn() -> Option<Format>;
 pub(crate) fn read(
     text: &str,
     extension: &str,
-    options: &ReadOptions,
+    choices: Choices,
     tiebreak: Tiebreak,
-) -> Parsed<Vec<Network>> {
+) -> Parsed<Vec<RawNetwork>> {
     if text.trim_start().is_empty() {
         return Err(Fault::new(EMPTY));
     }
@@ -39,24 +39,24 @@ pub(crate) fn read(
     let by_extension = Format::of_extension(extension)
         // People also give `.net` to plain edge lists.
         .filter(|&format| format != Format::Pajek || text.contains('*'));
-    let one = |network: Parsed<Network>| Ok(vec![network?]);
-    let networks = match options.format.or(declared).or(by_extension) {
-        None if graph6::fits(text) => graph6::read(text, options),
-        None => one(Table::new(text)?.read_as_it_looks(options, tiebreak)),
-        Some(Format::EdgeList) => one(Table::new(text)?.read_edge_list(options)),
-        Some(Format::AdjacencyList) => one(Table::new(text)?.read_adjacency_list(options)),
-        Some(Format::Matrix) => one(Table::new(text)?.read_matrix(options)),
-        Some(Format::Ncol) => one(Table::ncol(text)?.read_edge_list(options)),
-        Some(Format::MatrixMarket) => one(matrix_market::read(text, options)),
-        Some(Format::GraphMl) => graphml::read(text, options),
-        Some(Format::Gexf) => one(gexf::read(text, options)),
-        Some(Format::Gml) => gml::read(text, options),
-        Some(Format::Pajek) => pajek::read(text, options),
-        Some(Format::Graph6 | Format::Sparse6) => graph6::read(text, options),
-        Some(Format::Json) => json::read(text, options),
-        Some(Format::Sif) => one(sif::read(text, options)),
-        Some(Format::Lgl) => one(lgl::read(text, options)),
-        Some(Format::Sbml) => one(sbml::read(text, options)),
+    let one = |network: Parsed<RawNetwork>| Ok(vec![network?]);
+    let networks = match choices.format().or(declared).or(by_extension) {
+        None if graph6::fits(text) => graph6::read(text),
+        None => one(Table::new(text)?.read_as_it_looks(choices, tiebreak)),
+        Some(Format::EdgeList) => one(Table::new(text)?.read_edge_list(choices)),
+        Some(Format::AdjacencyList) => one(Table::new(text)?.read_adjacency_list(choices)),
+        Some(Format::Matrix) => one(Table::new(text)?.read_matrix(choices)),
+        Some(Format::Ncol) => one(Table::ncol(text)?.read_edge_list(choices)),
+        Some(Format::MatrixMarket) => one(matrix_market::read(text, choices)),
+        Some(Format::GraphMl) => graphml::read(text, choices),
+        Some(Format::Gexf) => one(gexf::read(text, choices)),
+        Some(Format::Gml) => gml::read(text, choices),
+        Some(Format::Pajek) => pajek::read(text, choices),
+        Some(Format::Graph6 | Format::Sparse6) => graph6::read(text),
+        Some(Format::Json) => json::read(text, choices),
+        Some(Format::Sif) => one(sif::read(text, choices)),
+        Some(Format::Lgl) => one(lgl::read(text)),
+        Some(Format::Sbml) => one(sbml::read(text, choices)),
     }?;
     if networks.is_empty() { Err(Fault::new("the file holds no graph")) } else { Ok(networks) }
 }

@@ -4,8 +4,8 @@ use crate::builder::{Builder, weight};
 use crate::error::{Fault, Parsed, quoted};
 use crate::limits;
 use crate::names::{Interner, NodeNames};
-use crate::network::Network;
-use crate::options::ReadOptions;
+use crate::options::Choices;
+use crate::raw::{Listing, RawNetwork};
 use crate::table::{Dialect, Row, Rows};
 use crate::text::{node_number, number, whole_number};
 
@@ -31,10 +31,11 @@ struct Draft<'a> {
     names: Interner,
     names_are_in_order: bool,
     has_edge_section: bool,
-    in_arcs: bool,
+    /// The relation that the current section's heading names.
+    relation: String,
 }
 
-pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Vec<Network>> {
+pub(super) fn read(text: &str, choices: Choices) -> Parsed<Vec<RawNetwork>> {
     let (mut drafts, mut section) = (Vec::<Draft>::new(), Section::Start);
     let mut declared_nodes = 0;
     let mut read_row = |row: &Row, section: &mut Section| {
@@ -49,13 +50,15 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Vec<Network>> {
         let heading = heading.to_ascii_lowercase();
         *section = match &*heading {
             "network" => Section::Start,
+            "description" | "info" => return Ok(()),
             "vertices" if *section == Section::Other => Section::Other,
             "vertices" => {
                 let nodes = whole_number(row.cell(1))
                     .ok_or_else(|| Fault::new("*Vertices needs a count"))?;
                 declared_nodes += nodes;
                 limits::check_declared_nodes(declared_nodes, text.len())?;
-                drafts.push(Draft::new(nodes, whole_number(row.cell(2)).unwrap_or(0), options));
+                limits::check_networks(drafts.len() + 1)?;
+                drafts.push(Draft::new(nodes, whole_number(row.cell(2)).unwrap_or(0), choices));
                 Section::Vertices
             }
             "edges" | "arcs" => Section::Pairs,
@@ -67,9 +70,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Vec<Network>> {
         if let (Section::Pairs | Section::Lists | Section::Matrix(_), Some(draft)) =
             (*section, drafts.last_mut())
         {
-            draft.has_edge_section = true;
-            draft.builder.mirrored = heading == "matrix";
-            draft.in_arcs = heading.starts_with("arcs");
+            draft.start_edges(&heading, row);
         }
         Ok(())
     };
@@ -81,17 +82,41 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Vec<Network>> {
     drafts.into_iter().map(Draft::finish).collect()
 }
 
+/// Each word after the first two with the next one, since attributes are appended as pairs of words.
+fn pairs<'a>(row: &'a Row) -> impl Iterator<Item = (&'a str, &'a str)> {
+    row.texts().zip(row.texts().skip(1)).skip(2)
+}
+
 impl<'a> Draft<'a> {
-    fn new(nodes: usize, first_mode: usize, options: &'a ReadOptions) -> Self {
+    fn new(nodes: usize, first_mode: usize, choices: Choices<'a>) -> Self {
+        let mut builder = Builder::with_attributes(Listing::Undirected, choices);
+        // An edge without a value has the value 1.
+        builder.weights = Some(Vec::new());
         Self {
-            builder: Builder::with_attributes(options),
+            builder,
             nodes,
             first_mode: first_mode.min(nodes),
             names: Interner::for_text(""),
             names_are_in_order: true,
             has_edge_section: false,
-            in_arcs: false,
+            relation: String::new(),
         }
+    }
+
+    /// `row` is a heading such as `*Arcs :2 "likes"`.
+    fn start_edges(&mut self, heading: &str, row: &Row) {
+        let is_square = heading == "matrix" && self.first_mode == 0;
+        // A matrix alone is directed only if it is asymmetric; beside other sections it lists arcs.
+        let is_alone = self.builder.arcs.is_empty();
+        if is_square && is_alone {
+            self.builder.listing = Listing::Matrix;
+        } else if is_alone {
+            self.builder.listing = Listing::Undirected;
+        }
+        let after_matrix = self.builder.listing == Listing::Matrix;
+        self.builder.point(!after_matrix && (is_square || heading.starts_with("arcs")));
+        self.has_edge_section = true;
+        self.relation = row.cell(1).trim_start_matches(':').into();
     }
 
     /// The rows and columns of its `*Matrix`.
@@ -116,26 +141,31 @@ impl<'a> Draft<'a> {
     fn read_row(&mut self, row: &Row, section: &mut Section) -> Parsed<()> {
         let nodes = self.nodes;
         let node = |cell: &str| node_number(cell, nodes);
-        self.builder.directed |= self.in_arcs && matches!(section, Section::Pairs | Section::Lists);
         match section {
             Section::Start | Section::Other => {}
             Section::Vertices => {
                 let vertex = node(row.cell(0))?;
                 self.names_are_in_order &=
                     row.width() > 1 && self.names.node(row.cell(1)) == vertex;
-                // NetworkX appends attributes as pairs of words.
-                if let Some(at) =
-                    (2..row.width() - 1).find(|&at| self.builder.labels_by(row.cell(at)))
-                {
-                    self.builder.label(vertex, row.cell(at + 1));
+                let place = row.texts().skip(2).take_while(|cell| number(cell).is_some());
+                for (name, value) in ["x", "y", "z"].into_iter().zip(place).chain(pairs(row)) {
+                    self.builder.describe_node(vertex, name, value)?;
                 }
             }
             Section::Pairs => {
-                self.builder.edge(node(row.cell(0))?, node(row.cell(1))?, number(row.cell(2)))
+                // An edge may name its own relation: `2: 3 4`.
+                let own = row.cell(0).strip_suffix(':');
+                let cell = |at| row.cell(at + usize::from(own.is_some()));
+                let relation = ("relation", own.unwrap_or(&self.relation));
+                for (name, value) in [relation].into_iter().chain(pairs(row)) {
+                    self.builder.describe_edge(name, value)?;
+                }
+                self.builder.edge(node(cell(0))?, node(cell(1))?, number(cell(2)))
             }
             Section::Lists => {
                 let source = node(row.cell(0))?;
                 for target in row.texts().skip(1) {
+                    self.builder.describe_edge("relation", &self.relation)?;
                     self.builder.edge(source, node(target.trim_start_matches('-'))?, None);
                 }
             }
@@ -156,7 +186,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn finish(self) -> Parsed<Network> {
+    fn finish(self) -> Parsed<RawNetwork> {
         if !self.has_edge_section {
             return Err(Fault::new("the file is truncated: it ends before *Edges or *Arcs"));
         }

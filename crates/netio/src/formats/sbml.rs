@@ -4,18 +4,20 @@ use foldhash::HashSet;
 
 use super::xml::{self, Element, Xml};
 use crate::builder::Builder;
+use crate::collector::Collector;
 use crate::error::{Fault, Parsed, quoted};
-use crate::limits::{self, MAX_EDGES};
+use crate::limits;
 use crate::names::Interner;
-use crate::network::Network;
 use crate::notes::Note;
-use crate::options::ReadOptions;
+use crate::options::Choices;
+use crate::raw::{Listing, RawNetwork};
 
 struct Species {
     id: String,
     name: String,
     compartment: String,
-    label: Option<String>,
+    /// The value of each wanted attribute.
+    attributes: Vec<Option<String>>,
 }
 
 impl Species {
@@ -47,19 +49,28 @@ impl Species {
     }
 }
 
+struct Reaction {
+    /// The substrates and the products, as places among the species.
+    sides: [Vec<u32>; 2],
+    reversible: bool,
+}
+
 struct Model {
     species: Vec<Species>,
     ids: Interner,
-    /// Each reaction's substrates and products, as places in `species`.
-    reactions: Vec<[Vec<u32>; 2]>,
+    reactions: Vec<Reaction>,
+    /// The attributes of species that are wanted.
+    wanted: Vec<String>,
 }
 
-pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
-    let mut model = Model { species: vec![], ids: Interner::for_text(""), reactions: vec![] };
+pub(super) fn read(text: &str, choices: Choices) -> Parsed<RawNetwork> {
+    let wanted = Collector::of(choices.of_nodes()).wanted().into_iter().map(String::from).collect();
+    let mut model =
+        Model { species: vec![], ids: Interner::for_text(""), reactions: vec![], wanted };
     xml::parse(text, "sbml", |xml, root| {
         while let Some(element) = xml.next_in(root)? {
             match element.name() {
-                "species" | "specie" => model.add_species(&element, options)?,
+                "species" | "specie" => model.add_species(&element)?,
                 "reaction" => model.add_reaction(xml, &element)?,
                 "annotation" | "notes" | "listOfLayouts" => xml.skip(&element)?,
                 "submodel" => return Err(Fault::new("the model has submodels; flatten it first")),
@@ -71,24 +82,25 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
     if model.reactions.is_empty() {
         return Err(Fault::new("the model has no reactions"));
     }
-    model.into_network(options)
+    model.into_network(choices)
 }
 
 impl Model {
-    fn add_species(&mut self, element: &Element, options: &ReadOptions) -> Parsed<()> {
+    fn add_species(&mut self, element: &Element) -> Parsed<()> {
         let [id, name, compartment] = element.attributes(["id", "name", "compartment"])?;
         // Level 1 has names for ids.
         let id = id.or(name.clone()).ok_or_else(|| Fault::new("a species has no id"))?;
         if self.ids.node(&id) as usize != self.species.len() {
             return Err(Fault::new(format!("two species have the id {}", quoted(&id))));
         }
-        let [label] =
-            element.attributes([options.node_label_attribute.as_deref().unwrap_or("")])?;
+        let value =
+            |name: &String| element.attributes([name]).map(|[value]| value.map(String::from));
+        let attributes = self.wanted.iter().map(value).collect::<Parsed<_>>()?;
         self.species.push(Species {
             id: id.into(),
             name: name.unwrap_or_default().into(),
             compartment: compartment.unwrap_or_default().into(),
-            label: label.map(Into::into),
+            attributes,
         });
         Ok(())
     }
@@ -113,38 +125,49 @@ impl Model {
                 xml.skip(&reference)?;
             }
         }
-        self.reactions.push(sides);
+        // Reactions are reversible unless they say otherwise.
+        let reversible =
+            !matches!(reaction.attributes(["reversible"])?[0].as_deref(), Some("false" | "0"));
+        self.reactions.push(Reaction { sides, reversible });
         Ok(())
     }
 
-    fn into_network(self, options: &ReadOptions) -> Parsed<Network> {
-        let pairs =
-            self.reactions.iter().map(|[substrates, products]| substrates.len() * products.len());
-        limits::check(pairs.sum(), MAX_EDGES, "edges")?;
-        let unwanted = options.drop_metabolites.iter().map(|name| name.trim().to_lowercase());
+    fn into_network(self, choices: Choices) -> Parsed<RawNetwork> {
+        let pairs = |Reaction { sides, reversible }: &Reaction| {
+            sides[0].len() * sides[1].len() * (1 + usize::from(*reversible))
+        };
+        limits::check_edges(self.reactions.iter().map(pairs).sum())?;
+        let (merge_compartments, unwanted) = choices.of_metabolites();
+        let unwanted = unwanted.iter().map(|name| name.trim().to_lowercase());
         let unwanted: HashSet<String> = unwanted.filter(|name| !name.is_empty()).collect();
         // Some models tell a metabolite's copies apart by a suffix; the others give them one name.
         let suffixed = self.species.iter().filter(|species| species.bare_id().is_some()).count();
         let by_suffix = 2 * suffixed > self.species.len();
 
-        let mut builder = Builder::with_attributes(options);
+        let mut builder = Builder::new(Listing::Undirected);
+        builder.node_attributes = Collector::of(choices.of_nodes());
         let mut names = Interner::for_text("");
         let mut node_of = |species: &Species| {
-            let node = names.node(match (options.merge_compartments, by_suffix) {
+            let node = names.node(match (merge_compartments, by_suffix) {
                 (false, _) => &species.id,
                 (true, true) => species.bare_id().unwrap_or(&species.id),
                 (true, false) => species.bare_name(),
             });
-            species.label.iter().for_each(|label| builder.label(node, label));
-            node
+            for (name, value) in self.wanted.iter().zip(&species.attributes) {
+                value.iter().try_for_each(|value| builder.describe_node(node, name, value))?;
+            }
+            Ok(node)
         };
-        let kept = self.species.iter().map(|one| (!one.is_among(&unwanted)).then(|| node_of(one)));
-        let nodes: Vec<Option<u32>> = kept.collect();
+        let kept = self
+            .species
+            .iter()
+            .map(|one| (!one.is_among(&unwanted)).then(|| node_of(one)).transpose());
+        let nodes: Vec<Option<u32>> = kept.collect::<Parsed<_>>()?;
         let dropped = nodes.iter().filter(|node| node.is_none()).count();
         builder.notes.add(Note::DroppedMetabolites, dropped);
         builder.notes.add(Note::NothingToDrop, dropped == 0 && !unwanted.is_empty());
-        builder.directed = true;
-        for [substrates, products] in &self.reactions {
+        for Reaction { sides: [substrates, products], reversible } in &self.reactions {
+            builder.point(!reversible);
             for u in substrates.iter().filter_map(|&species| nodes[species as usize]) {
                 for v in products.iter().filter_map(|&species| nodes[species as usize]) {
                     builder.edge(u, v, None);

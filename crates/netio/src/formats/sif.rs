@@ -2,16 +2,17 @@
 
 use crate::backlog::Backlog;
 use crate::builder::Builder;
+use crate::collector::Collector;
 use crate::error::{Parsed, quoted};
 use crate::format::Format;
 use crate::message::Hint;
 use crate::names::Interner;
-use crate::network::Network;
-use crate::options::ReadOptions;
+use crate::options::Choices;
+use crate::raw::{Listing, RawNetwork};
 use crate::table::{Dialect, Rows, Separator};
 use crate::text::is_one_of;
 
-pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
+pub(super) fn read(text: &str, choices: Choices) -> Parsed<RawNetwork> {
     // One tab anywhere makes spaces part of the names.
     let has_tabs = text.lines().any(|line| line.trim().contains('\t'));
     let dialect =
@@ -22,7 +23,8 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
             && is_one_of(row.cell(2), &["target", "to", "node2", "participantb"])
     });
     rows.skip(usize::from(has_header))?;
-    let mut builder = Builder::new(options);
+    let mut builder = Builder::new(Listing::Unstated);
+    builder.edge_attributes = Collector::of(choices.of_edges());
     let (mut names, mut backlog) = (Interner::for_text(text), Backlog::default());
     while let Some(row) = rows.next()? {
         if row.cell(0).is_empty() {
@@ -40,6 +42,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Parsed<Network> {
         // Under a header, further columns are attributes.
         let targets = row.texts().skip(2).take(if has_header { 1 } else { usize::MAX });
         for target in targets.filter(|target| !target.is_empty()) {
+            builder.describe_edge("interaction", row.cell(1))?;
             backlog.add([row.cell(0), target], None, &mut names, &mut builder);
         }
     }

@@ -106,9 +106,12 @@ fn graph_files() {
             let options = ReadOptions {
                 format: formats.next(),
                 min_weight: Some(0.5),
-                node_label_attribute: Some("label".into()),
+                node_labels: vec!["label".into()],
+                node_attributes: vec!["x".into()],
+                edge_labels: vec!["weight".into()],
                 merge_compartments: true,
                 drop_metabolites: vec!["atp".into()],
+                ..ReadOptions::default()
             };
             netio::read_graphs(path, &options)
         });

@@ -130,10 +130,7 @@ fn damage_is_refused() {
 
 #[test]
 fn a_named_attribute_gives_node_labels() {
-    let by = |name: &str| ReadOptions {
-        node_label_attribute: Some(name.into()),
-        ..ReadOptions::default()
-    };
+    let by = |name: &str| ReadOptions { node_labels: vec![name.into()], ..ReadOptions::default() };
     for (name, text) in [
         ("g.graphml", GRAPHML),
         (

@@ -116,7 +116,7 @@ fn doubt_and_damage_are_refused() {
         ("g.txt", "0 1 2 3\n1 0 2\n2 0 1 4\n3 0 4", "looks truncated"),
         ("g.csv", "from,to\na,b\np53, mutant,c\n", "line 3: 3 fields, but the header has 2"),
         ("g.csv", "from,to\na,\"b\nb,c\n", "line 2: a quote opens here"),
-        ("g.csv", "from,to,weight\na,b,1\nb,c,NA\n", "line 3: the weight \"NA\""),
+        ("g.csv", "from,to,weight\na,b,1\nb,c,high\n", "line 3: the weight \"high\""),
         ("g.csv", "from,weight\na,1\nb,2\n", "not both a source and a target"),
         ("g.csv", "a,b,1\n,c,1\nb,c,1\n", "line 2: the source is empty"),
         ("g.txt", "a 1\nb {}\nb 0\n", "multiline adjacency"),
@@ -166,7 +166,6 @@ fn notes_say_once_what_was_lost() {
         notes.merge(&read("g.txt", text).unwrap().notes);
     }
     let expected = [
-        "edge weights were ignored (in 1 of 3 networks)",
         "dropped 1 edge of weight zero (in 1 of 3 networks)",
         "dropped 3 self-loops (in 2 of 3 networks)",
         "merged 1 repeated or reciprocal edge (in 1 of 3 networks)",
@@ -174,7 +173,7 @@ fn notes_say_once_what_was_lost() {
     assert_eq!(notes.lines(), expected);
     for (text, note) in [
         ("1 .2 .3 .4\n.2 1 .5 .6\n.3 .5 1 .7\n.4 .6 .7 1\n", "complete graph"),
-        ("0 1 1\n1 0 1\n0 0 0\n", "direction"),
+        ("0 1 1\n0 0 1\n0 0 0\n", "direction"),
         ("enzyme,compound\na,b\nb,c\n", "could be a header"),
         ("hub a\nHUB b\n", "differs from another only in case"),
         ("a b\n#1 b\n", "starting with #"),
@@ -214,6 +213,6 @@ fn many_names_are_numbered_in_the_order_that_they_come() {
         let path = folder.path().join(file);
         std::fs::write(&path, lines.iter().map(line).collect::<String>()).unwrap();
         let network = netio::read_graph(&path, &Default::default()).unwrap();
-        assert!(network.graph == expected, "{file}");
+        assert!(network.graph.without(netgraph::Kind::Names.into()) == expected, "{file}");
     }
 }

@@ -6,9 +6,9 @@ use crate::error::{Fault, Parsed, quoted};
 use crate::format::Format;
 use crate::message::Hint;
 use crate::names::Interner;
-use crate::network::Network;
 use crate::notes::Note;
-use crate::options::ReadOptions;
+use crate::options::Choices;
+use crate::raw::{Listing, RawNetwork};
 use crate::table::{Row, Separator};
 use crate::text::{is_one_of, number, whole_number};
 
@@ -33,8 +33,8 @@ impl Lists {
         self.rows().flat_map(|row| row[1..].iter().map(|&neighbor| (row[0], neighbor)))
     }
 
-    pub fn into_network(self, options: &ReadOptions) -> Parsed<Network> {
-        if options.format.is_none()
+    pub fn into_network(self, choices: Choices) -> Parsed<RawNetwork> {
+        if choices.format().is_none()
             && let Some(node) = self.node_cut_off()
         {
             return Err(Fault::new(format!(
@@ -43,8 +43,7 @@ impl Lists {
             ))
             .hint("; if that is meant, choose ", Hint::Format(Format::AdjacencyList)));
         }
-        let mut builder = Builder::new(options);
-        builder.mirrored = true;
+        let mut builder = Builder::new(Listing::Mirrored);
         builder.notes.add(Note::Title, self.title_rows);
         self.arcs().for_each(|(u, v)| builder.edge(u, v, None));
         builder.finish_named(self.names)
@@ -125,8 +124,8 @@ fn prose() -> Fault {
 }
 
 impl Table<'_> {
-    pub fn read_adjacency_list(&self, options: &ReadOptions) -> Parsed<Network> {
-        self.lists(false)?.into_network(options)
+    pub fn read_adjacency_list(&self, choices: Choices) -> Parsed<RawNetwork> {
+        self.lists(false)?.into_network(choices)
     }
 
     pub(super) fn list_shape(&self) -> Parsed<Shape> {

@@ -7,7 +7,7 @@ use crate::builder::weight;
 use crate::error::{Fault, Parsed};
 use crate::format::Format;
 use crate::message::Hint;
-use crate::options::ReadOptions;
+use crate::options::Choices;
 use crate::table::Row;
 use crate::text::{number, number_or_truth, whole_number};
 
@@ -27,7 +27,7 @@ pub(super) fn is_numeric(rows: &[Row], column: usize) -> bool {
 }
 
 impl Columns {
-    pub fn under(header: &Row, body: &[Row], options: &ReadOptions) -> Parsed<Self> {
+    pub fn under(header: &Row, body: &[Row], _: Choices) -> Parsed<Self> {
         let first = margin(body);
         let first = first + usize::from(header::has_index_column(header, body, first));
         let (source, target) = header::named_ends(header).unwrap_or((first, first + 1));
@@ -41,8 +41,7 @@ impl Columns {
         }
         let mut numeric = (source.max(target) + 1..header.width()).filter(|&c| is_numeric(body, c));
         // A threshold asks for the only column of numbers, whatever it is called.
-        let only_numbers =
-            options.min_weight.and(numeric.next()).filter(|_| numeric.next().is_none());
+        let only_numbers = numeric.next().filter(|_| numeric.next().is_none());
         let weight = header::weight_column(header, (source, target))
             .filter(|&column| is_numeric(body, column))
             .or(only_numbers);
@@ -50,7 +49,7 @@ impl Columns {
     }
 
     /// `trusted` says that the user or the extension vouches for an edge list.
-    pub fn without_header(body: &[Row], options: &ReadOptions, trusted: bool) -> Parsed<Self> {
+    pub fn without_header(body: &[Row], choices: Choices, trusted: bool) -> Parsed<Self> {
         let mut source = margin(body);
         let is_edge = |row: &Row| row.width() > source + 1;
         let edges: Cow<[Row]> = match body.iter().all(is_edge) {
@@ -80,14 +79,14 @@ impl Columns {
         }
         let is_arrow = |cell: &str| matches!(cell, "-" | "--" | "->" | "-->" | "<->" | "=>" | "→");
         let target = source + 1 + usize::from(!edges.is_empty() && all(source + 1, &is_arrow));
-        if options.format.is_none() && looks_like_sif(&edges, source, target) {
+        if choices.format().is_none() && looks_like_sif(&edges, source, target) {
             return Err(ambiguous(Format::EdgeList, Format::Sif));
         }
 
         let mut widths: Vec<usize> = edges.iter().map(Row::width).collect();
         widths.sort_unstable();
         let usual = widths.get(widths.len() / 2).copied().unwrap_or(2);
-        let widths = if options.format.is_some() { (2, usize::MAX) } else { (usual, usual) };
+        let widths = if choices.format().is_some() { (2, usize::MAX) } else { (usual, usual) };
         let weight =
             Some(target + 1).filter(|&column| column < widths.1 && is_numeric(&edges, column));
         Ok(Self { source, target, weight, widths })

@@ -16,9 +16,9 @@ use crate::error::{Error, Fault, Parsed, Result, counted};
 use crate::format::Format;
 use crate::message::Hint;
 use crate::names::Interner;
-use crate::network::Network;
 use crate::notes::Note;
-use crate::options::ReadOptions;
+use crate::options::Choices;
+use crate::raw::{Listing, RawNetwork};
 use crate::table::{Row, Separator};
 use crate::text::number;
 
@@ -39,24 +39,25 @@ pub fn write_edge_list(path: impl AsRef<Path>, graph: &Graph) -> Result<()> {
 }
 
 impl Table<'_> {
-    pub fn read_edge_list(&self, options: &ReadOptions) -> Parsed<Network> {
-        self.read_edges(options, true)
+    pub fn read_edge_list(&self, choices: Choices) -> Parsed<RawNetwork> {
+        self.read_edges(choices, true)
     }
 
-    pub(super) fn read_edges(&self, options: &ReadOptions, trusted: bool) -> Parsed<Network> {
-        let mut builder = Builder::new(options);
+    pub(super) fn read_edges(&self, choices: Choices, trusted: bool) -> Parsed<RawNetwork> {
+        let mut builder = Builder::new(Listing::Unstated);
         let (header, skipped) = self.header_and_title();
         let body = &self.sample[skipped..];
         let columns = match &header {
-            Some(header) => Columns::under(header, body, options)?,
-            None => Columns::without_header(body, options, trusted)?,
+            Some(header) => Columns::under(header, body, choices)?,
+            None => Columns::without_header(body, choices, trusted)?,
         };
         let has_header_row = header.as_ref().is_some_and(|_| skipped > 0);
         builder.notes.add(Note::Title, skipped - usize::from(has_header_row));
         let preamble = self.preamble();
         let is_directed = |cell: &str| cell.eq_ignore_ascii_case("directed") || cell == "->";
-        builder.directed =
-            preamble.directed || body.iter().any(|row| row.texts().skip(1).any(is_directed));
+        builder.point(
+            preamble.directed || body.iter().any(|row| row.texts().skip(1).any(is_directed)),
+        );
 
         let mut names = Interner::for_text(self.text);
         let (mut backlog, mut lone_nodes, mut edges) = (Backlog::default(), Vec::new(), 0);
@@ -88,7 +89,7 @@ impl Table<'_> {
         }
         backlog.flush(&mut names, &mut builder);
 
-        if let (None, Some(promised)) = (options.format, preamble.edges)
+        if let (None, Some(promised)) = (choices.format(), preamble.edges)
             && edges < promised
         {
             return Err(Fault::new(format!(
@@ -101,7 +102,7 @@ impl Table<'_> {
         self.check_lone_nodes(&lone_nodes, &names, &builder)?;
         if header.is_none() && self.may_have_header {
             builder.notes.add(Note::PossibleHeader, first_edge_stands_out(&builder, &names));
-            let in_doubt = options.format.is_none() && self.may_number_its_columns(&builder);
+            let in_doubt = choices.format().is_none() && self.may_number_its_columns(&builder);
             builder.notes.add(Note::ColumnNumbers, in_doubt);
         }
         builder.finish_named(names)
@@ -135,7 +136,7 @@ impl Table<'_> {
 
     /// Whether the first line is `0,1`, as pandas heads unnamed columns, and alone makes that edge.
     fn may_number_its_columns(&self, found: &Builder) -> bool {
-        let [(0, 1), others @ ..] = found.edges() else { return false };
+        let [(0, 1), others @ ..] = &found.arcs[..] else { return false };
         let first = &self.sample[0];
         matches!(self.dialect.separator, Separator::Byte(b',' | b';' | b'\t'))
             && first.line == 1
@@ -146,7 +147,7 @@ impl Table<'_> {
 
 /// Whether the first edge joins two words that no other edge uses, as an unknown header would.
 fn first_edge_stands_out(found: &Builder, names: &Interner) -> bool {
-    let [(0, 1), others @ ..] = found.edges() else { return false };
+    let [(0, 1), others @ ..] = &found.arcs[..] else { return false };
     let is_word = |node| !names.name(node).contains(|c: char| c.is_ascii_digit());
     is_word(0) && is_word(1) && others.len() > 1 && others.iter().all(|&(u, v)| u.min(v) >= 2)
 }

@@ -16,7 +16,7 @@ impl Table<'_> {
     ) -> Parsed<()> {
         let Some(&(last_line, last_node)) = lone.last() else { return Ok(()) };
         let mut linked = vec![false; names.len()];
-        for &(u, v) in found.edges() {
+        for &(u, v) in &found.arcs {
             (linked[u as usize], linked[v as usize]) = (true, true);
         }
         let is_linked = |name| names.find(name).is_some_and(|node| linked[node as usize]);
@@ -33,7 +33,7 @@ impl Table<'_> {
         let ends_abruptly = !self.text.ends_with(['\n', '\r'])
             && Lines::new(self.text).count() == last_line
             && found
-                .edges()
+                .arcs
                 .last()
                 .is_some_and(|&(source, _)| names.name(source).starts_with(names.name(last_node)));
         if ends_abruptly {

@@ -8,9 +8,9 @@ use crate::error::{Fault, Parsed, counted, quoted};
 use crate::format::Format;
 use crate::message::Hint;
 use crate::names::{Interner, NodeNames};
-use crate::network::Network;
 use crate::notes::Note;
-use crate::options::ReadOptions;
+use crate::options::Choices;
+use crate::raw::{Listing, RawNetwork};
 use crate::table::{Lines, Row};
 use crate::text::{number_or_truth, simplified, whole_number};
 
@@ -168,7 +168,7 @@ impl Table<'_> {
         }
     }
 
-    pub fn read_matrix(&self, options: &ReadOptions) -> Parsed<Network> {
+    pub fn read_matrix(&self, _: Choices) -> Parsed<RawNetwork> {
         let single = (self.sample[0].width() == 1).then_some(Layout {
             top: 0,
             left: 0,
@@ -180,8 +180,7 @@ impl Table<'_> {
             return Err(Fault::new("there are no rows of numbers, so this is not a matrix"));
         };
         let Layout { top, left, size, .. } = layout;
-        let mut builder = Builder::new(options);
-        builder.mirrored = true;
+        let mut builder = Builder::new(Listing::Matrix);
         builder.notes.add(Note::Title, top - usize::from(layout.column_names.is_some()));
         let mut columns = Interner::for_text("");
         for name in layout.column_names.iter().flatten() {

@@ -15,8 +15,8 @@ use crate::builder::EMPTY;
 use crate::error::{Fault, Parsed};
 use crate::format::Format;
 use crate::message::Hint;
-use crate::network::Network;
-use crate::options::ReadOptions;
+use crate::options::Choices;
+use crate::raw::RawNetwork;
 use crate::table::{Dialect, Row, Rows, Separator};
 use crate::text::whole_number;
 
@@ -72,14 +72,14 @@ impl<'a> Table<'a> {
         }
     }
 
-    pub fn read_as_it_looks(&self, options: &ReadOptions, tiebreak: Tiebreak) -> Parsed<Network> {
+    pub fn read_as_it_looks(&self, choices: Choices, tiebreak: Tiebreak) -> Parsed<RawNetwork> {
         if self.preamble().announces_edges() {
-            return self.read_edge_list(options);
+            return self.read_edge_list(choices);
         }
         let shape = self.shape()?;
         let vouched = matches!(shape, Shape::Either(..));
         let format = match shape {
-            Shape::AdjacencyList(lists) => return lists.into_network(options),
+            Shape::AdjacencyList(lists) => return lists.into_network(choices),
             Shape::EdgeList => Format::EdgeList,
             Shape::Matrix => Format::Matrix,
             Shape::LikelyEdgeList => {
@@ -90,9 +90,9 @@ impl<'a> Table<'a> {
                 .ok_or_else(|| ambiguous(one, other))?,
         };
         match format {
-            Format::AdjacencyList => self.read_adjacency_list(options),
-            Format::Matrix => self.read_matrix(options),
-            _ => self.read_edges(options, vouched),
+            Format::AdjacencyList => self.read_adjacency_list(choices),
+            Format::Matrix => self.read_matrix(choices),
+            _ => self.read_edges(choices, vouched),
         }
     }
 
