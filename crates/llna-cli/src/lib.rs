@@ -5,6 +5,7 @@ mod commands;
 mod fetch;
 mod hints;
 mod output;
+mod pages;
 mod pictures;
 mod terminal;
 

@@ -2,12 +2,11 @@
 
 use ndarray::Array2;
 
-use crate::PlotError;
 use crate::draw::canvas::{Canvas, Rect};
 use crate::draw::colour::{FAINT, Ramp, legible_on};
 use crate::draw::numbers::{Tick, percent, round_ticks};
 use crate::draw::text::{Anchor, Style};
-use crate::error::{require_count, require_some, require_within};
+use crate::error::{PlotError, require_count, require_some, require_within};
 
 const CELL_WIDTH: i32 = 80;
 const CELL_HEIGHT: i32 = 46;

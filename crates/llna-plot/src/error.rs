@@ -57,3 +57,26 @@ pub(crate) fn require_within(
 
 /// Far enough from overflow that axes can do arithmetic on it.
 pub(crate) const DRAWABLE: std::ops::RangeInclusive<f64> = -1e100..=1e100;
+
+pub(crate) fn require_drawable(
+    what: &'static str,
+    values: impl IntoIterator<Item = f64>,
+) -> Result<(), PlotError> {
+    values.into_iter().try_for_each(|value| require_within(what, DRAWABLE, value))
+}
+
+pub(crate) fn require_shares(
+    what: &'static str,
+    values: impl IntoIterator<Item = f64>,
+) -> Result<(), PlotError> {
+    // A sum of shares may overshoot by its rounding.
+    values.into_iter().try_for_each(|value| require_within(what, 0.0..1.0 + 1e-6, value))
+}
+
+pub(crate) fn require_indices(
+    what: &'static str,
+    len: usize,
+    indices: impl IntoIterator<Item = usize>,
+) -> Result<(), PlotError> {
+    indices.into_iter().try_for_each(|index| require_within(what, 0.0..len as f64, index as f64))
+}

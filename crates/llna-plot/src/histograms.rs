@@ -1,10 +1,9 @@
 //! The figure of histograms.
 
-use crate::PlotError;
 use crate::draw::canvas::{Canvas, Rect};
-use crate::draw::colour::{CATEGORIES, FAINT, MUTED, Rgb};
+use crate::draw::colour::{FAINT, MUTED, Rgb, category};
 use crate::draw::numbers::{round_step, round_ticks};
-use crate::error::{DRAWABLE, require_some, require_within};
+use crate::error::{DRAWABLE, PlotError, require_shares, require_some, require_within};
 
 /// One panel of [`histograms_png`].
 #[derive(Debug, Clone, PartialEq)]
@@ -30,7 +29,7 @@ pub fn histograms_png(histograms: &[Histogram], columns: usize) -> Result<Vec<u8
     for (index, (histogram, panel)) in histograms.iter().zip(panels).enumerate() {
         let column = histograms.iter().skip(index % columns).step_by(columns);
         let tallest = column.flat_map(|other| &other.frequencies).copied().fold(1e-3, f64::max);
-        let colour = CATEGORIES[index / columns % CATEGORIES.len()];
+        let colour = category(index / columns);
         histogram.draw(&mut canvas, panel, tallest, colour);
     }
     Ok(canvas.to_png())
@@ -42,9 +41,7 @@ impl Histogram {
         require_some("bins", self.frequencies.len())?;
         require_within("the start of a histogram", DRAWABLE, low)?;
         require_within("the width of a histogram", 1e-100..1e100, high - low)?;
-        let mut frequencies = self.frequencies.iter();
-        // A sum of shares may overshoot by its rounding.
-        frequencies.try_for_each(|&share| require_within("frequency", 0.0..1.0 + 1e-9, share))
+        require_shares("frequency", self.frequencies.iter().copied())
     }
 
     fn draw(&self, canvas: &mut Canvas, panel: Rect, tallest: f64, colour: Rgb) {

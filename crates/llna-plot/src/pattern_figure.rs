@@ -6,9 +6,8 @@ use crate::draw::canvas::{Canvas, Rect};
 use crate::draw::colour::MUTED;
 use crate::draw::numbers::{Tick, grouped, round_step};
 use crate::draw::text::{Anchor, Style};
-use crate::error::require_some;
-use crate::patterns::{KINDS, MAX_COLUMNS};
-use crate::{Patterns, PlotError};
+use crate::error::{PlotError, require_some};
+use crate::patterns::{KINDS, MAX_COLUMNS, Patterns};
 
 const LEFT: i32 = 130;
 const PANEL_WIDTH: i32 = MAX_COLUMNS as i32;
@@ -21,6 +20,15 @@ const BELOW: i32 = 82;
 
 /// Draws one titled row a network, with its TEP, D-TEP and SD-TEP side by side. Time runs down.
 pub fn patterns_png(networks: &[(impl AsRef<str>, &Patterns)]) -> Result<Vec<u8>, PlotError> {
+    Ok(figure(networks)?.to_png())
+}
+
+/// The picture of [`patterns_png`] as an SVG file, whose text and axes can be edited.
+pub fn patterns_svg(networks: &[(impl AsRef<str>, &Patterns)]) -> Result<String, PlotError> {
+    Ok(figure(networks)?.to_svg("Patterns of a network automaton").to_file())
+}
+
+fn figure(networks: &[(impl AsRef<str>, &Patterns)]) -> Result<Canvas, PlotError> {
     require_some("patterns", networks.len())?;
     let rows = networks.iter().map(|(_, patterns)| (ABOVE + height(patterns) + BELOW) as usize);
     let width = 3 * (PANEL_WIDTH + GAP);
@@ -43,7 +51,7 @@ pub fn patterns_png(networks: &[(impl AsRef<str>, &Patterns)]) -> Result<Vec<u8>
         canvas.y_axis(row, &step_ticks(patterns), "Step");
         y = row.bottom() + BELOW + ABOVE;
     }
-    Ok(canvas.to_png())
+    Ok(canvas)
 }
 
 /// A whole number of pixels a step, since anything else would add stripes of its own.

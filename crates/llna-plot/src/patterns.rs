@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use ndarray::Array2;
 
-use crate::PlotError;
 use crate::draw::colour::{Ramp, Rgb};
 use crate::draw::numbers::{Tick, evenly, round_ticks};
-use crate::error::{require_some, require_within};
+use crate::error::{PlotError, require_some, require_within};
 
 pub(crate) const MAX_COLUMNS: usize = 500;
 const MAX_ROWS: usize = 700;

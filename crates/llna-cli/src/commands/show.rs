@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use llna::{Host, Options, Rule, RuleChoice};
+use llna_plot::{patterns_png, patterns_svg};
 
 use crate::Terminal;
 use crate::args::{ReadArgs, RunArgs};
@@ -14,8 +15,8 @@ use crate::pictures::patterns;
 pub struct Args {
     /// A graph file
     graph: PathBuf,
-    /// The picture to write
-    #[arg(short, long, value_name = "FILE.png")]
+    /// The picture to write, as .png or .svg
+    #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Start from the states in this file, a line of `node state` each, instead of random ones
     #[arg(long, value_name = "FILE")]
@@ -34,9 +35,11 @@ pub fn run(args: Args) -> Result<()> {
     let evolution = options.evolution()?;
     let inputs = args.reading.files().chain(args.init.as_deref()).chain([args.graph.as_path()]);
     spare_inputs(&args.output, None, inputs)?;
+    let extension = args.output.extension().map(|extension| extension.to_ascii_lowercase());
+    let as_svg = extension.as_ref().is_some_and(|extension| extension == "svg");
     ensure!(
-        args.output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png")),
-        "{}: pictures are written as PNG, so end the name in .png",
+        as_svg || extension.is_none_or(|extension| extension == "png"),
+        "{}: pictures are written as PNG or SVG, so end the name in .png or .svg",
         args.output.display()
     );
     let network = netio::read_graph(&args.graph, &args.reading.options()?)?;
@@ -45,6 +48,8 @@ pub fn run(args: Args) -> Result<()> {
     let start = args.init.map(|path| netio::read_start(path, &network)).transpose()?;
     let patterns = patterns(&network.graph, &evolution, start)?;
     let title = format!("{}, {}", network.name, args.rule);
-    netio::write_atomically(&args.output, llna_plot::patterns_png(&[(title, &patterns)])?)?;
+    let rows = [(title, &patterns)];
+    let file = if as_svg { patterns_svg(&rows)?.into_bytes() } else { patterns_png(&rows)? };
+    netio::write_atomically(&args.output, file)?;
     print(format_args!("Wrote {}", args.output.display()))
 }

@@ -140,6 +140,8 @@ fn pictures_and_reports_are_written_with_names_as_text() {
     let shell = Shell::with_data();
     shell.ok(&format!("show {FIRST} -o p.png"));
     assert!(std::fs::read(shell.path("p.png")).unwrap().starts_with(b"\x89PNG"));
+    shell.ok(&format!("show {FIRST} -o p.SVG"));
+    assert!(shell.read("p.SVG").contains(">D-TEP</text>"));
     let rows = (0..8)
         .flat_map(|i| [format!("ba_n80_k4_s0_00{i},<b>\n"), format!("ws_n80_k4_s0_00{i},x\n")]);
     shell.write("my labels.csv", &rows.collect::<String>());

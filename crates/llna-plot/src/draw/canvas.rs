@@ -1,7 +1,8 @@
-//! Pixels, rectangles and PNG files.
+//! A picture as a list of marks, which can be written as pixels or as SVG.
 
-use super::colour::{Rgb, WHITE};
-use crate::PlotError;
+use super::colour::Rgb;
+use super::text::{Anchor, Style};
+use crate::error::PlotError;
 
 const MAX_PIXELS: usize = 1 << 27;
 
@@ -43,11 +44,18 @@ impl Rect {
     }
 }
 
+pub(crate) enum Mark {
+    Fill(Rect, Rgb),
+    /// A colour for each pixel, row by row.
+    Image(Rect, Vec<Rgb>),
+    Text(String, [i32; 2], Anchor, Style),
+}
+
 /// A white picture that ignores what is drawn outside it.
 pub(crate) struct Canvas {
-    width: usize,
-    height: usize,
-    pixels: Vec<Rgb>,
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    pub(crate) marks: Vec<Mark>,
 }
 
 impl Canvas {
@@ -55,7 +63,7 @@ impl Canvas {
         if width.saturating_mul(height) > MAX_PIXELS {
             return Err(PlotError::TooLarge { width, height });
         }
-        Ok(Self { width, height, pixels: vec![WHITE; width * height] })
+        Ok(Self { width, height, marks: Vec::new() })
     }
 
     /// A canvas for `count` panels in rows of `columns`, and the place of each: `panel` is the
@@ -78,24 +86,19 @@ impl Canvas {
         Ok((canvas, (0..count).map(place).collect()))
     }
 
-    pub(crate) fn pixel(&mut self, x: i32, y: i32) -> Option<&mut Rgb> {
-        let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
-        (x < self.width && y < self.height).then(|| &mut self.pixels[y * self.width + x])
-    }
-
     /// Colours each pixel of `area` by its column and row in it.
     pub(crate) fn paint(&mut self, area: Rect, colour: impl Fn(usize, usize) -> Rgb) {
-        for row in 0..area.height {
-            for column in 0..area.width {
-                if let Some(pixel) = self.pixel(area.x + column, area.y + row) {
-                    *pixel = colour(column as usize, row as usize);
-                }
-            }
-        }
+        let (width, height) = (area.width as usize, area.height as usize);
+        let pixels = (0..width * height).map(|index| colour(index % width, index / width));
+        self.marks.push(Mark::Image(area, pixels.collect()));
     }
 
     pub(crate) fn fill(&mut self, area: Rect, colour: Rgb) {
-        self.paint(area, |_, _| colour);
+        self.marks.push(Mark::Fill(area, colour));
+    }
+
+    pub(crate) fn text(&mut self, text: &str, at: [i32; 2], anchor: Anchor, style: Style) {
+        self.marks.push(Mark::Text(text.into(), at, anchor, style));
     }
 
     /// Draws a line just outside `area`.
@@ -108,23 +111,4 @@ impl Canvas {
             self.fill(Rect { x, width: thickness, ..outer }, colour);
         }
     }
-
-    pub(crate) fn to_png(&self) -> Vec<u8> {
-        encode_png([self.width, self.height], None, self.pixels.as_flattened())
-    }
-}
-
-/// A PNG of at least one pixel, from RGB bytes or from indices into `palette`.
-pub(crate) fn encode_png(size: [usize; 2], palette: Option<&[Rgb]>, data: &[u8]) -> Vec<u8> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, size[0] as u32, size[1] as u32);
-    encoder.set_color(palette.map_or(png::ColorType::Rgb, |_| png::ColorType::Indexed));
-    if let Some(palette) = palette {
-        encoder.set_palette(palette.as_flattened());
-    }
-    // Patterns repeat a few colours, which differences between neighbours would only multiply.
-    encoder.set_filter(png::Filter::NoFilter);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(data));
-    written.expect("the data has the stated size, and a vector takes any write");
-    file
 }

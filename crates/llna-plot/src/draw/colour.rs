@@ -5,6 +5,7 @@ pub(crate) type Rgb = [u8; 3];
 pub(crate) const WHITE: Rgb = [255; 3];
 pub(crate) const INK: Rgb = [28, 33, 40];
 pub(crate) const MUTED: Rgb = [84, 93, 105];
+pub(crate) const GREY: Rgb = [160, 169, 181];
 pub(crate) const FAINT: Rgb = [232, 235, 239];
 
 /// Okabe and Ito's palette, the most distinct first.
@@ -17,6 +18,11 @@ pub(crate) const CATEGORIES: [Rgb; 7] = [
     [213, 94, 0],
     [40, 40, 40],
 ];
+
+/// The colour of a class or cluster.
+pub(crate) fn category(index: usize) -> Rgb {
+    CATEGORIES[index % CATEGORIES.len()]
+}
 
 /// A colour for each number from 0 to 1.
 #[derive(Clone, Copy)]

@@ -4,4 +4,5 @@ pub(crate) mod axes;
 pub(crate) mod canvas;
 pub(crate) mod colour;
 pub(crate) mod numbers;
+pub(crate) mod raster;
 pub(crate) mod text;

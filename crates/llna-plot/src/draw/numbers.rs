@@ -21,6 +21,39 @@ pub fn percent(fraction: f64, decimals: usize) -> String {
     }
 }
 
+/// A count with its noun, as in "1 class" and "1,200 classes".
+pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{} {}", grouped(count), if count == 1 { one } else { many })
+}
+
+/// `value` with `digits` significant digits, or all those before the point if they are more.
+pub(crate) fn significant(value: f64, digits: i32) -> String {
+    let size = value.abs();
+    let text = if size == 0.0 {
+        "0".into()
+    } else if (1e-4..1e9).contains(&size) {
+        let decimals = (digits - 1 - size.log10().floor() as i32).max(0) as usize;
+        format!("{value:.decimals$}")
+    } else {
+        format!("{value:.0$e}", digits as usize - 1)
+    };
+    text.replace('-', "−")
+}
+
+/// The least and the greatest of `values`.
+pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+    let widen = |[low, high]: [f64; 2], value: f64| [low.min(value), high.max(value)];
+    values.into_iter().fold([f64::MAX, f64::MIN], widen)
+}
+
+/// The range of `values` with some room at both ends, even if they are all equal.
+pub(crate) fn padded(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+    let [low, high] = extent(values);
+    let least = 1e-9 * low.abs().max(1e-90);
+    let room = if high - low > least { 0.04 * (high - low) } else { low.abs().max(1.0) };
+    [low - room, high + room]
+}
+
 /// The smallest of 1, 2 and 5 times a power of ten that cuts `span` into at most `parts`.
 pub(crate) fn round_step(span: f64, parts: u32) -> f64 {
     let least = span / f64::from(parts);
@@ -77,6 +110,12 @@ mod tests {
     fn rounding_hides_no_mistake() {
         let texts = [0.0, 1e-6, 0.5, 0.99999, 1.0].map(|fraction| percent(fraction, 1));
         assert_eq!(texts, ["0.0", "<0.1", "50.0", ">99.9", "100.0"]);
+    }
+
+    #[test]
+    fn significant_digits_keep_the_whole_part() {
+        let texts = [0.0, -0.012345, 1.5, 1987.4, 3e-7].map(|value| significant(value, 3));
+        assert_eq!(texts, ["0", "−0.0123", "1.50", "1987", "3.00e−7"]);
     }
 
     #[test]

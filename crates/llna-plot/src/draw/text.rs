@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, Glyph, ScaleFont};
 
-use super::canvas::Canvas;
 use super::colour::{INK, MUTED, Rgb};
 
 static FONTS: LazyLock<[FontRef<'static>; 2]> = LazyLock::new(|| {
@@ -35,19 +34,30 @@ impl Style {
     pub(crate) const LABEL: Self = Self { size: 25.0, bold: false, colour: INK };
     pub(crate) const TICK: Self = Self { size: 22.0, bold: false, colour: MUTED };
 
-    fn font(self) -> &'static FontRef<'static> {
+    pub(crate) fn font(self) -> &'static FontRef<'static> {
         &FONTS[usize::from(self.bold)]
     }
 
+    /// The font size as CSS states it.
+    pub(crate) fn em(self) -> f32 {
+        self.size / 1.164
+    }
+
+    /// How far the baseline lies below the middle of a digit.
+    pub(crate) fn baseline(self) -> i32 {
+        (self.size * 0.31).round() as i32
+    }
+
     /// The glyphs along a baseline from the origin, and their width.
-    fn lay_out(self, text: &str) -> (Vec<Glyph>, f32) {
+    pub(crate) fn lay_out(self, text: &str) -> (Vec<Glyph>, f32) {
         let font = self.font().as_scaled(self.size);
         let (mut glyphs, mut width) = (Vec::<Glyph>::new(), 0.0);
         for character in text.chars() {
             let id = font.glyph_id(if character.is_control() { ' ' } else { character });
             width += glyphs.last().map_or(0.0, |previous| font.kern(previous.id, id));
             glyphs.push(id.with_scale_and_position(self.size, (width, 0.0)));
-            width += font.h_advance(id);
+            // Most of what the font lacks is East Asian, which a browser sets a whole em wide.
+            width += if id.0 == 0 { self.em() } else { font.h_advance(id) };
         }
         (glyphs, width)
     }
@@ -58,7 +68,8 @@ impl Style {
 
     /// `text`, without as much of its middle as it takes to fit `width`.
     pub(crate) fn fit(self, text: &str, width: i32) -> String {
-        let mut text = abridged(text, 300);
+        // No character is narrower than a fifth of the line.
+        let mut text = abridged(text, (5.0 * width as f32 / self.size).max(1.0) as usize);
         while self.width(&text) > width && text.chars().count() > 1 {
             text = abridged(&text, text.chars().count() - 1);
         }
@@ -67,38 +78,14 @@ impl Style {
 }
 
 /// `text` in at most `limit` characters. The middle goes, as names differ most at their ends.
+/// Characters that XML forbids become spaces.
 pub(crate) fn abridged(text: &str, limit: usize) -> String {
+    let forbidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let characters = text.chars().map(|c| if forbidden(c) { ' ' } else { c });
     let excess = text.chars().count().saturating_sub(limit);
     if excess == 0 {
-        return text.into();
+        return characters.collect();
     }
-    let (head, tail) = (text.chars().take(limit / 2), text.chars().skip(limit / 2 + excess + 1));
-    head.chain(['…']).chain(tail).collect()
-}
-
-impl Canvas {
-    pub(crate) fn text(&mut self, text: &str, [x, y]: [i32; 2], anchor: Anchor, style: Style) {
-        let (glyphs, width) = style.lay_out(text);
-        let start = match anchor {
-            Anchor::Start => 0,
-            Anchor::Middle | Anchor::Upright => -(width / 2.0) as i32,
-            Anchor::End => -width as i32,
-        };
-        let baseline = (style.size * 0.31).round() as i32;
-        for glyph in glyphs.into_iter().filter_map(|glyph| style.font().outline_glyph(glyph)) {
-            let corner = glyph.px_bounds().min;
-            glyph.draw(|column, row, coverage| {
-                let along = start + corner.x as i32 + column as i32;
-                let down = baseline + corner.y as i32 + row as i32;
-                let pixel = match anchor {
-                    Anchor::Upright => self.pixel(x + down, y - along),
-                    _ => self.pixel(x + along, y + down),
-                };
-                for (channel, ink) in pixel.into_iter().flatten().zip(style.colour) {
-                    let change = (f32::from(ink) - f32::from(*channel)) * coverage.min(1.0);
-                    *channel = (f32::from(*channel) + change).round() as u8;
-                }
-            });
-        }
-    }
+    let tail = characters.clone().skip(limit / 2 + excess + 1);
+    characters.take(limit / 2).chain(['…']).chain(tail).collect()
 }

@@ -1,116 +1,113 @@
-//! The page's frame and summary.
+//! The order of a report's sections.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
-use super::markup::{counted, name, percentage};
-use super::{Report, Score, confusion, examples, map, tables};
-use crate::draw::numbers::percent;
+use super::data::Report;
+use super::target::{Outcome, Target};
+use super::{classes, folds, numbers, opening, patterns, scores};
+use crate::draw::numbers::grouped;
 use crate::draw::text::abridged;
+use crate::error::PlotError;
+use crate::page::frame::{Page, Section, notes};
+use crate::page::markup::{figure, name};
 
-const MAX_NOTES: usize = 100;
+/// Of more targets than this, the rest have only their rows in the table.
+const MAX_DETAILED_TARGETS: usize = 30;
 
-pub(super) fn page(report: &Report) -> Markup {
-    let sections = [
-        ("accuracy", "Accuracy", Some(tables::scores(report))),
-        ("confusion", "Confusion", Some(confusion::section(report))),
-        ("classes", "Classes", Some(tables::classes(report))),
-        ("map", "Map", map::section(report)),
-        ("patterns", "Patterns", examples::section(report)),
-        ("mistakes", "Mistakes", tables::mistakes(report)),
-        ("reproduce", "Reproduce", reproduction(report)),
-    ];
-    let sections: Vec<_> =
-        sections.into_iter().filter_map(|(id, title, body)| Some((id, title, body?))).collect();
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy"
-                    content="default-src 'none'; img-src data:; style-src 'unsafe-inline'";
-                title { (abridged(&report.title, 100)) " – classification report" }
-                style { (PreEscaped(include_str!("style.css"))) }
-            }
-            body {
-                (summary(report))
-                nav { @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } } }
-                main {
-                    (notes(&report.notes))
-                    @for (id, title, body) in &sections {
-                        section id=(id) { h2 { (title) } (body) }
-                    }
-                }
+/// How many predictions the plots of all targets show between them, and at least for each.
+const PREDICTIONS: usize = 2000;
+const PREDICTIONS_A_TARGET: usize = 150;
+
+impl Report {
+    /// The report as one HTML page, which loads nothing and runs no script. Each figure has a link
+    /// that saves it as SVG.
+    ///
+    /// The page stays within a few megabytes, and says so wherever it shows only a part: the map
+    /// has about 3,000 networks drawn from all classes, the mistakes the worst 20, the table of
+    /// classes the worst 500, and the notes the first 100. Long names lose their middle.
+    pub fn to_html(&self) -> Result<String, PlotError> {
+        self.check()?;
+        let mut sections =
+            vec![("result", "Result", Some(scores::section(self))), notes(&self.notes)];
+        match &self.targets[..] {
+            [target] => sections.extend(self.sections_of(target)),
+            _ => sections.push(("targets", "Targets", Some(self.several_targets()))),
+        }
+        sections.extend([
+            ("why", "Why", self.explained()),
+            ("patterns", "Patterns", patterns::section(self)),
+            ("map", "Map", self.map()),
+            ("choices", "Choices", folds::choices(self)),
+            ("groups", "Groups", folds::groups(self)),
+            ("twins", "Twins", folds::twins(self)),
+        ]);
+        let (title, provenance) = (&self.title, &self.provenance);
+        let opening = opening::opening(self);
+        Ok(Page { kind: "Evaluation", title, opening, sections, provenance }.into_html())
+    }
+
+    fn sections_of(&self, target: &Target) -> Vec<Section> {
+        match &target.outcome {
+            Outcome::Classes(classification) => classes::sections(classification, &self.networks),
+            Outcome::Numbers(regression) => {
+                let room = (PREDICTIONS / self.targets.len()).max(PREDICTIONS_A_TARGET);
+                numbers::sections(regression, &target.name, &self.networks, room)
             }
         }
     }
-}
 
-fn summary(report: &Report) -> Markup {
-    let method = &report.methods[0];
-    let strongest = report.baselines.iter().max_by(|a, b| a.accuracy.total_cmp(&b.accuracy));
-    let card = |role: &str, score: &Score| {
+    fn several_targets(&self) -> Markup {
         html! {
-            div.card {
-                div.label { (role) }
-                div.figure {
-                    (percentage(Some(score.accuracy), 1))
-                    @if let Some(std) = score.std { small { " ± " (percent(std, 1)) } }
+            (scores::of_targets(self))
+            h3 {
+                @if self.targets.len() > MAX_DETAILED_TARGETS {
+                    "The first " (MAX_DETAILED_TARGETS) " targets in detail"
+                } @else {
+                    "Each target in detail"
                 }
-                div.label { (name(&score.name, 60)) }
             }
+            @for target in self.targets.iter().take(MAX_DETAILED_TARGETS) { details {
+                summary { (name(&target.name, 60)) }
+                @for (_, heading, body) in self.sections_of(target) {
+                    @if let Some(body) = body { h3 { (heading) } (body) }
+                }
+            } }
         }
-    };
-    html! {
-        header {
-            p.label { "Classification report" }
-            h1 { (name(&report.title, 48)) }
+    }
+
+    fn explained(&self) -> Option<Markup> {
+        self.explained.first()?;
+        Some(html! {
             p.caption {
-                @if !report.networks.is_empty() {
-                    (counted(report.networks.len(), "network", "networks")) " in "
-                }
-                (counted(report.classes.len(), "class", "classes"))
-                @if !report.protocol.is_empty() { " · " (report.protocol) }
-            }
-            div.cards {
-                (card("Accuracy", method))
-                @if let Some(baseline) = strongest {
-                    (card("Strongest baseline", baseline))
-                    @let lead = 100.0 * (method.accuracy - baseline.accuracy);
-                    div.card {
-                        div.label { "Difference" }
-                        div.figure { (format!("{lead:+.1}").replace('-', "−")) }
-                        div.label { "percentage points" }
-                    }
+                (self.explained_caption)
+                " Red nodes speak for the answer and blue ones against it. The scores say what the "
+                "model relies on, which need not be a cause. Point at a node for its name and score."
+                @if self.explained.len() > Self::MAX_EXAMPLES {
+                    " These are " (Self::MAX_EXAMPLES) " of " (grouped(self.explained.len())) " examples."
                 }
             }
-        }
+            div.figures { @for example in self.explained.iter().take(Self::MAX_EXAMPLES) {
+                (figure(&example.network.figure(), "network", html! { (abridged(&example.caption, 400)) }))
+            } }
+        })
     }
-}
 
-fn notes(notes: &[String]) -> Markup {
-    html! {
-        @if !notes.is_empty() {
-            ul.notes aria-label="Notes" {
-                @for note in notes.iter().take(MAX_NOTES) { li { (abridged(note, 2000)) } }
-                @if notes.len() > MAX_NOTES {
-                    li { "And " (counted(notes.len() - MAX_NOTES, "more note", "more notes")) "." }
-                }
+    fn map(&self) -> Option<Markup> {
+        let target = &self.targets[0];
+        let map = self.map.as_ref().filter(|_| target.networks() > 0)?;
+        let figure = match &target.outcome {
+            Outcome::Classes(classification) => {
+                let (classes, members) = (&classification.classes, classification.members());
+                map.by_class(&self.networks, classes, &members, "mostly misclassified")
             }
-        }
+            Outcome::Numbers(regression) => {
+                let values = regression.predictions.iter().map(|one| (one.network, one.actual));
+                map.by_number(&self.networks, &target.name, &values.collect::<Vec<_>>())
+            }
+        };
+        Some(html! {
+            @if self.targets.len() > 1 { p.caption { "The colours are those of " (name(&target.name, 60)) "." } }
+            (figure)
+        })
     }
-}
-
-fn reproduction(report: &Report) -> Option<Markup> {
-    (!report.command.is_empty() || !report.settings.is_empty()).then(|| {
-        html! {
-            @if !report.command.is_empty() { pre { code { (report.command) } } }
-            dl {
-                @for (setting, value) in &report.settings {
-                    dt { (name(setting, 60)) }
-                    dd { (name(value, 300)) }
-                }
-            }
-        }
-    })
 }

@@ -107,3 +107,12 @@ fn bad_input_is_named() {
         assert!(error.as_ref().unwrap().to_string().ends_with(message), "{error:?}");
     }
 }
+
+#[test]
+fn the_patterns_as_svg_keep_their_text_as_text() {
+    let patterns = Patterns::from_fn(0..2, &[1, 2], |_, _| [0.0; 3]).unwrap();
+    let file = llna_plot::patterns_svg(&[("a<b\u{7}", &patterns)]).unwrap();
+    let document = roxmltree::Document::parse(&file).unwrap();
+    assert!(document.descendants().any(|element| element.text() == Some("a<b ")));
+    assert_eq!(file.matches("<image").count(), 6, "three panels and their colour bars");
+}

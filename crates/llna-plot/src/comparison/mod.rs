@@ -1,0 +1,4 @@
+//! The report of a comparison of networks without classes.
+
+pub(crate) mod data;
+mod page;
