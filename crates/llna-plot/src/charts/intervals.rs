@@ -6,7 +6,7 @@ use crate::draw::colour::{INK, MUTED, Rgb};
 use crate::draw::numbers::padded;
 use crate::draw::text::Anchor;
 use crate::svg::chart::{AXIS_HEIGHT, Scale};
-use crate::svg::document::{Svg, WIDTH, dashed, fit, line, text};
+use crate::svg::document::{Svg, WIDTH, dashed, fit, line, text, text_width};
 use crate::svg::legend::Symbol;
 
 const ROW_HEIGHT: f64 = 36.0;
@@ -31,7 +31,10 @@ pub(crate) fn intervals(estimates: &[Estimate], reference: Option<f64>, name: &s
         }
         @for (index, row) in estimates.iter().enumerate() {
             @let y = 28.0 + index as f64 * ROW_HEIGHT;
-            (text(&fit(row.name, WIDTH - 32.0), [16.0, y - 15.0], Anchor::Start, INK))
+            @let name = fit(row.name, WIDTH - 32.0);
+            @let reach = 4.0 + text_width(&name) / 2.0;
+            @let x = scale.at(row.value).clamp(reach, WIDTH - reach);
+            (text(&name, [x, y - 14.0], Anchor::Middle, INK))
             @if let Some([low, high]) = row.interval.map(|ends| ends.map(|end| scale.at(end))) {
                 (line([[low, y], [high, y]], row.colour, 2.0))
                 @for x in [low, high] { (line([[x, y - 4.0], [x, y + 4.0]], row.colour, 1.5)) }

@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 
-use crate::draw::colour::{GREY, INK, MUTED, Ramp, legible_on};
+use crate::draw::colour::{INK, MUTED, Ramp, legible_on};
 use crate::draw::numbers::{Tick, round_step};
 use crate::draw::raster::encode_png;
 use crate::draw::text::Anchor;
-use crate::svg::document::{Px, Svg, WIDTH, fit, image, label, line, rect, text, text_width};
+use crate::svg::document::{Px, Svg, WIDTH, border, fit, image, label, rect, text, text_width};
 use crate::svg::legend::{BAR_HEIGHT, colour_bar};
 
 /// With more rows than this there is no room for names or figures, only for pixels.
@@ -64,18 +64,18 @@ impl HeatMap<'_> {
         let upright = named && widest > cell - 2.0;
         let top = 28.0 + if upright { widest } else { 12.0 };
         let grid = Grid { left: margin + (WIDTH - margin - side - 6.0) / 2.0, top, cell };
-        let middle = grid.left + side / 2.0;
+        let (middle, bar) = (grid.left + side / 2.0, top + side + 14.0);
         let body = html! {
             (label(self.axes[1], [middle, 10.0], WIDTH - margin))
             (text(self.axes[0], [grid.left - margin + 9.0, top + side / 2.0], Anchor::Upright, INK))
             @if named {
-                g font-size=(Px(12.5 * zoom)) { (self.cells(&grid, &shown, upright)) }
+                g font-size={ (Px(100.0 * zoom)) "%" } { (self.cells(&grid, &shown, upright)) }
             } @else {
                 (self.pixels(&grid))
             }
-            (colour_bar(Ramp::Blues, [WIDTH / 2.0, top + side + 14.0], 220.0, self.scale.0, self.scale.1))
+            (colour_bar(Ramp::Blues, [WIDTH / 2.0, bar], 220.0, self.scale.0, self.scale.1))
         };
-        Svg::new(title, top + side + 14.0 + BAR_HEIGHT, body)
+        Svg::new(title, bar + BAR_HEIGHT, body)
     }
 
     fn cells(&self, grid: &Grid, names: &[String], upright: bool) -> Markup {
@@ -135,11 +135,11 @@ impl HeatMap<'_> {
             (0..=255).map(|level| Ramp::Blues.at(f64::from(level) / 255.0)).collect();
         let interval = round_step(count as f64, 8) as usize;
         let (length, left, top) = (grid.cell * count as f64, grid.left, grid.top);
-        let (right, bottom) = (left + length, top + length);
+        let round = (interval..count - interval / 3).step_by(interval);
         html! {
             (image([left, top], [length; 2], &encode_png([side; 2], Some(&palette), &levels)))
-            (line([[left, top], [right, top], [right, bottom], [left, bottom], [left, top]], GREY, 0.8))
-            @for number in [1].into_iter().chain((interval..count - interval / 3).step_by(interval)) {
+            (border([left, top], [left + length, top + length]))
+            @for number in [1].into_iter().chain(round) {
                 @let [x, y] = grid.centre((number - 1, number - 1));
                 (text(&number.to_string(), [x, top - 9.0], Anchor::Middle, MUTED))
                 (text(&number.to_string(), [left - 4.0, y], Anchor::End, MUTED))

@@ -180,7 +180,9 @@ impl Comparison {
                     "There is none."
                 }
             }
-            @if !outliers.is_empty() { (Table::new(["Network", "Nearest", "Distance", "Factor"], rows)) }
+            @if !outliers.is_empty() {
+                (Table::new(["Network", "Nearest", "Distance", "Factor"], rows))
+            }
         }
     }
 

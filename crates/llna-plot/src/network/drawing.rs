@@ -24,6 +24,9 @@ const CLEARANCE: f64 = 0.72;
 const TOP: f64 = 26.0;
 const MARGIN: [f64; 2] = [30.0, 24.0];
 
+/// More nodes than this are a crowd.
+const CROWD: usize = 40;
+
 /// Where the nodes have their kinds written inside, this many are named as well.
 const NAMED_BESIDE_KINDS: usize = 6;
 
@@ -77,9 +80,15 @@ impl<'a> Drawing<'a> {
         let zoom = ((width - 2.0 * MARGIN[0]) / size[0].max(size[1])).min(LONGEST_EDGE);
         let (left, top) = ((width - zoom * size[0]) / 2.0, TOP + MARGIN[1]);
         let (largest, strongest) = ((0.36 * zoom).clamp(4.0, 13.0), greatest(&network.scores));
+        // In a crowd the weak nodes shrink further, which leaves room for names.
+        let weakest =
+            if focus.nodes.len() > CROWD && network.kinds.is_empty() { 0.5 } else { 0.75 };
         let disc = |(&node, [x, y]): (&usize, Point)| {
             let strength = relative(network.scores[node], strongest).abs();
-            ([left + zoom * x, top + zoom * y], largest * (0.75 + 0.25 * strength))
+            (
+                [left + zoom * x, top + zoom * y],
+                largest * (weakest + (1.0 - weakest) * strength.sqrt()),
+            )
         };
         let discs = focus.nodes.iter().zip(places).map(disc).collect();
         Self { network, focus, discs, strongest, width, bottom: top + zoom * size[1] + MARGIN[1] }
@@ -88,14 +97,19 @@ impl<'a> Drawing<'a> {
     fn to_svg(&self) -> Svg {
         let (middle, room) = (self.width / 2.0, self.width - 12.0);
         let remarks_top = self.bottom + 46.0;
+        let mut remarks = self.focus.remarks.clone();
+        if !self.network.edge_scores.is_empty() {
+            let strongest = significant(greatest(&self.network.edge_scores), 2);
+            remarks.push(format!("The edges have a scale of their own, up to ±{strongest}"));
+        }
         let body = html! {
             g font-weight="bold" { (label(&self.network.title, [middle, 14.0], 0.9 * room)) }
             (self.edges()) (self.nodes()) (self.names()) (self.legend())
-            g font-size="11" { @for (row, remark) in self.focus.remarks.iter().enumerate() {
+            g font-size="11" { @for (row, remark) in remarks.iter().enumerate() {
                 (text(remark, [middle, remarks_top + 15.0 * row as f64], Anchor::Middle, MUTED))
             } }
         };
-        let height = remarks_top + 15.0 * self.focus.remarks.len() as f64 - 4.0;
+        let height = remarks_top + 15.0 * remarks.len() as f64 - 4.0;
         Svg { size: [self.width, height], ..Svg::new(&self.network.title, height, body) }
     }
 
@@ -103,6 +117,7 @@ impl<'a> Drawing<'a> {
     fn edges(&self) -> Markup {
         let network = self.network;
         let strongest = greatest(&network.edge_scores);
+        let name = |end: u32| abridged(&network.names[end as usize], 60);
         let crowded = self.focus.edges.len() > 2 * self.focus.nodes.len();
         let plain = if crowded { ([200, 206, 214], 0.7) } else { (GREY, 1.2) };
         html! { g stroke-linecap="round" { @for &(edge, ends) in self.focus.edges.iter().rev() {
@@ -111,16 +126,17 @@ impl<'a> Drawing<'a> {
             @let (colour, width) = match relative(score.unwrap_or(0.0), strongest) {
                 // The middle of the colour scale would not show on white.
                 share if share.abs() < 0.15 => plain,
-                share => (colour(share.signum() * (0.3 + 0.7 * share.abs())), 0.8 + 3.2 * share.abs()),
+                share => (colour(0.3 * share.signum() + 0.7 * share), 0.8 + 3.2 * share.abs()),
             };
             g {
                 @if let Some(score) = score {
-                    @let [a, b] = network.edges[edge].map(|end| abridged(&network.names[end as usize], 60));
+                    @let [a, b] = network.edges[edge].map(name);
                     title { (a) " – " (b) "\n" (significant(score, 3)) }
                 }
                 (line([from, to], colour, width))
                 @if network.directed {
-                    path d=(arrowhead(from, to, radius, 0.5 * radius + width + 1.0)) fill=(css(colour)) {}
+                    @let length = 0.5 * radius + width + 1.0;
+                    path d=(arrowhead(from, to, radius, length)) fill=(css(colour)) {}
                 }
             }
         } } }
@@ -168,7 +184,7 @@ impl<'a> Drawing<'a> {
             Some(texts) if texts == self.network.names => 0,
             Some(_) => NAMED_BESIDE_KINDS,
             // Naming every node of a large picture would hide the few that matter.
-            None if self.discs.len() > 40 => self.discs.len().div_ceil(3),
+            None if self.discs.len() > CROWD => self.discs.len().div_ceil(3),
             None => self.discs.len(),
         };
         let name = |&node: &usize| fit(&self.network.names[node], 130.0);

@@ -1,4 +1,5 @@
-//! Tables that fit a phone: where the columns would not, each row's first cell gets its own line.
+//! Tables that fit a phone: where the columns would not, each row's first cell gets its own line,
+//! and where the others still would not, each is listed below its heading.
 
 use maud::{Markup, Render, html};
 
@@ -83,15 +84,22 @@ impl Render for Table {
             false => format!("minmax(0,{}fr) ", widths[column].min(24)),
         };
         let stacked = widths.iter().sum::<usize>() > PHONE_WIDTH;
+        let needed = |column: usize| if is_number(column) { widths[column] } else { 0 };
+        let listed = (1..widths.len()).map(needed).sum::<usize>() > PHONE_WIDTH;
         let tracks: String = (1..widths.len()).map(track).collect();
         html! {
             div.scroll[self.rows.len() > MAX_OPEN_ROWS] {
-                table.stacked[stacked] style=[stacked.then(|| format!("--tracks:{tracks}"))] {
+                table.stacked[stacked].listed[listed]
+                    style=[stacked.then(|| format!("--tracks:{tracks}"))] {
                     thead { tr { @for (column, heading) in self.headings.iter().enumerate() {
                         th.number[is_number(column)] scope="col" { (heading) }
                     } } }
                     tbody { @for row in &self.rows {
-                        tr { @for cell in row { td.number[cell.number] { (cell.markup) } } }
+                        tr { @for (cell, heading) in row.iter().zip(&self.headings) {
+                            td.number[cell.number] data-heading=[listed.then_some(heading)] {
+                                (cell.markup)
+                            }
+                        } }
                     } }
                 }
             }

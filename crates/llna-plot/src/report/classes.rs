@@ -43,7 +43,9 @@ fn table(classification: &Classification) -> Markup {
         p.caption {
             "Recall is the share of a class that was recognised, and precision the share of the "
             "predictions of it that were right. F1 is their harmonic mean."
-            @if shown.len() < classes.len() { " These are the " (shown.len()) " classes of lowest recall." }
+            @if shown.len() < classes.len() {
+                " These are the " (shown.len()) " classes of lowest recall."
+            }
         }
         (Table::new(["Class", "Networks", "Recall", "Precision", "F1"], shown.iter().map(row)))
     }
@@ -56,7 +58,8 @@ fn curves(classification: &Classification) -> Option<Markup> {
     let miss = |bin: &Bin| bin.count as f64 * (bin.predicted - bin.observed).abs();
     let error = share(filled.map(miss).sum(), answers);
     let ranking = html! {
-        b { "ROC. " } "As the bar for naming a class is lowered, more of its members are found (up), "
+        b { "ROC. " }
+        "As the bar for naming a class is lowered, more of its members are found (up), "
         "and more of the others are let in (right). The dashed line is guessing. AUC is the area "
         "under a curve."
     };
@@ -68,7 +71,8 @@ fn curves(classification: &Classification) -> Option<Markup> {
     };
     let trust = html! {
         b { "Calibration. " } "The probability of " (subject) ", against how often it came true. "
-        "Probabilities that can be taken at their word lie on the dashed line, and these miss it by "
+        "Probabilities that can be taken at their word lie on the dashed line, and these miss it "
+        "by "
         (format!("{:.1}", 100.0 * error.unwrap_or(0.0))) " points on average. A small mark stands "
         "for few answers, and strays by chance."
     };
@@ -102,7 +106,9 @@ fn mistakes(classification: &Classification, networks: &[String]) -> Option<Mark
         p.caption {
             (counted(missed.len(), "network was", "networks were")) " misclassified at least once, "
             (grouped(always)) " in every test."
-            @if missed.len() > MAX_MISTAKES { " These are the " (MAX_MISTAKES) " most often wrong." }
+            @if missed.len() > MAX_MISTAKES {
+                " These are the " (MAX_MISTAKES) " most often wrong."
+            }
         }
         (Table::new(["Network", "Class", "Most often taken for", "Tests wrong"], rows))
     })

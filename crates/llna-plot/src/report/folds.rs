@@ -62,7 +62,8 @@ pub(super) fn twins(report: &Report) -> Option<Markup> {
     Some(html! {
         p.caption {
             "Twins are networks that the method cannot tell apart. A model that has learnt one "
-            "knows the other by heart. " (grouped(members)) " of the " (grouped(report.networks.len()))
+            "knows the other by heart. " (grouped(members)) " of the "
+            (grouped(report.networks.len()))
             " networks have a twin, in " (counted(sets.len(), "set", "sets")) ". "
             @match twins.handling {
                 TwinHandling::KeptTogether { ungrouped } => {
@@ -82,13 +83,15 @@ pub(super) fn twins(report: &Report) -> Option<Markup> {
         }
         details open[sets.len() <= 5] {
             summary {
-                @if sets.len() > MAX_TWIN_SETS { "The " (MAX_TWIN_SETS) " largest sets" } @else { "The sets" }
+                "The " @if sets.len() > MAX_TWIN_SETS { (MAX_TWIN_SETS) " largest " } "sets"
             }
             ul.notes { @for set in sets.iter().take(MAX_TWIN_SETS) { li {
                 @for (index, &network) in set.iter().take(MAX_TWINS_A_SET).enumerate() {
                     @if index > 0 { ", " } (name(&report.networks[network], 60))
                 }
-                @if set.len() > MAX_TWINS_A_SET { " and " (grouped(set.len() - MAX_TWINS_A_SET)) " more" }
+                @if set.len() > MAX_TWINS_A_SET {
+                    " and " (grouped(set.len() - MAX_TWINS_A_SET)) " more"
+                }
             } } }
         }
     })

@@ -45,23 +45,23 @@ impl Measure {
             Self::AveragePrecision => [
                 "Average precision",
                 "average precision",
-                "how pure the top of the ranking for a class is. Guessing gives the class's share \
+                "how pure the top of the ranking for a class is. Guessing gives the class’s share \
                  of the networks.",
             ],
             Self::Rmse => [
                 "RMSE",
                 "typical error (RMSE)",
-                "the root of the mean squared error, in the target's units. Lower is better.",
+                "the root of the mean squared error, in the target’s units. Lower is better.",
             ],
             Self::Mae => [
                 "MAE",
                 "mean error (MAE)",
-                "the mean size of the errors, in the target's units. Lower is better.",
+                "the mean size of the errors, in the target’s units. Lower is better.",
             ],
             Self::R2 => [
                 "R²",
                 "R²",
-                "the share of the target's variance that the predictions explain. Always \
+                "the share of the target’s variance that the predictions explain. Always \
                  answering with the mean gives 0.",
             ],
         }

@@ -32,7 +32,8 @@ pub(super) fn sections(
     let ninth_decile = error(by_error[(by_error.len() - 1) / 10]).abs();
     let figures = html! {
         p.caption {
-            "Nine in ten predictions lie within " (significant(ninth_decile, 3)) " of the actual value."
+            "Nine in ten predictions lie within " (significant(ninth_decile, 3))
+            " of the actual value."
             @if shown.len() < predictions.len() {
                 " The plots show " (grouped(shown.len())) " of the " (grouped(predictions.len()))
                 " networks: the " (WORST) " worst, and an even sample of the others."
@@ -84,7 +85,9 @@ impl Plots<'_> {
         let [across, up] = ["Actual", "Predicted"].map(|side| format!("{side} {}", self.target));
         let body =
             html! { (chart.axes([&across, &up])) (self.marks(&chart, point)) (chart.diagonal()) };
-        let caption = html! { b { "Predicted against actual. " } "Perfect predictions lie on the dashed line." };
+        let caption = html! {
+            b { "Predicted against actual. " } "Perfect predictions lie on the dashed line."
+        };
         figure(&Svg::new("Predicted against actual", chart.end(), body), "predictions", caption)
     }
 
@@ -99,7 +102,8 @@ impl Plots<'_> {
             (dashed(from, to, MUTED))
         };
         let caption = html! {
-            b { "Errors. " } "A band that slopes, bends or widens shows where predictions are biased or less sure."
+            b { "Errors. " }
+            "A band that slopes, bends or widens shows where predictions are biased or less sure."
         };
         figure(&Svg::new("Errors against predictions", chart.end(), body), "errors", caption)
     }

@@ -38,7 +38,8 @@ fn result(report: &Report) -> Markup {
                 " was " (value)
             },
             (targets, _) => {
-                "’s " (measure.noun()) " averaged " (value) " over " (grouped(targets.len())) " targets"
+                "’s " (measure.noun()) " averaged " (value) " over " (grouped(targets.len()))
+                " targets"
             },
         }
         @if let Some(interval) = method.interval {
@@ -66,7 +67,8 @@ fn cards(report: &Report) -> Markup {
     let interval = |text: Option<String>| html! { @if let Some(text) = text { "95%: " (text) } };
     let Score { value, interval: ends, .. } = report.methods[0];
     html! {
-        (card(measure.heading(), &measure.format(value), interval(ends.map(|ends| measure.format_interval(ends)))))
+        @let ends = ends.map(|ends| measure.format_interval(ends));
+        (card(measure.heading(), &measure.format(value), interval(ends)))
         @if let Some((baseline, lead)) = report.strongest_baseline() {
             (card("Strongest baseline", &measure.format(baseline.value), name(&baseline.name, 60)))
             @let ends = report.lead.map(|lead| lead.interval.map(|end| measure.format_lead(end)));

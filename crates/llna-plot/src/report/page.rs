@@ -81,13 +81,16 @@ impl Report {
             p.caption {
                 (self.explained_caption)
                 " Red nodes speak for the answer and blue ones against it. The scores say what the "
-                "model relies on, which need not be a cause. Point at a node for its name and score."
+                "model relies on, which need not be a cause. Point at a node for its name and "
+                "score."
                 @if self.explained.len() > Self::MAX_EXAMPLES {
-                    " These are " (Self::MAX_EXAMPLES) " of " (grouped(self.explained.len())) " examples."
+                    " These are " (Self::MAX_EXAMPLES) " of " (grouped(self.explained.len()))
+                    " examples."
                 }
             }
             div.figures { @for example in self.explained.iter().take(Self::MAX_EXAMPLES) {
-                (figure(&example.network.figure(), "network", html! { (abridged(&example.caption, 400)) }))
+                @let caption = html! { (abridged(&example.caption, 400)) };
+                (figure(&example.network.figure(), "network", caption))
             } }
         })
     }
@@ -106,7 +109,9 @@ impl Report {
             }
         };
         Some(html! {
-            @if self.targets.len() > 1 { p.caption { "The colours are those of " (name(&target.name, 60)) "." } }
+            @if self.targets.len() > 1 {
+                p.caption { "The colours are those of " (name(&target.name, 60)) "." }
+            }
             (figure)
         })
     }

@@ -32,8 +32,14 @@ pub(super) fn section(report: &Report) -> Option<Markup> {
             }
         }
         div.terms {
-            p { b { "TEP" } ": the time-evolution pattern, which is each node’s state at each step." }
-            p { b { "D-TEP" } ": the density pattern, which is the share of each node’s neighbours that are alive." }
+            p {
+                b { "TEP" } ": the time-evolution pattern, which is each node’s state at each step."
+            }
+            p {
+                b { "D-TEP" }
+                ": the density pattern, which is the share of each node’s neighbours that are "
+                "alive."
+            }
             p { b { "SD-TEP" } ": the same share, made negative where the node itself is dead." }
         }
         div.figures { @for example in shown { (thumbnails(report, example, cells)) } }
@@ -52,7 +58,9 @@ fn thumbnails(report: &Report, example: &Example, [width, height]: [usize; 2]) -
     };
     let bars = TOP + PANEL[1] + 7.0;
     let body = html! {
-        g font-weight="bold" { (text(&fit(&example.title, 0.9 * WIDTH), [1.0, 10.0], Anchor::Start, INK)) }
+        g font-weight="bold" {
+            (text(&fit(&example.title, 0.9 * WIDTH), [1.0, 10.0], Anchor::Start, INK))
+        }
         @for (index, kind) in KINDS.iter().enumerate() {
             @let left = 1.0 + index as f64 * (WIDTH - 2.0 - PANEL[0]) / 2.0;
             (rect([left - 0.7, TOP - 0.7], PANEL.map(|side| side + 1.4), GREY))
@@ -66,7 +74,8 @@ fn thumbnails(report: &Report, example: &Example, [width, height]: [usize; 2]) -
         (counted(patterns.nodes, "node", "nodes"))
         " · degrees " (grouped(patterns.degrees[0]))
         " to " (grouped(patterns.degrees[patterns.degrees.len() - 1]))
-        " · steps " (patterns.first_step) " to " (patterns.first_step + (rows - 1) * patterns.stride)
+        " · steps " (patterns.first_step) " to "
+        (patterns.first_step + (rows - 1) * patterns.stride)
         @if patterns.stride > 1 { ", one in " (patterns.stride) }
         "."
     };

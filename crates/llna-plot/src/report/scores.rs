@@ -43,6 +43,12 @@ pub(super) fn section(report: &Report) -> Markup {
             @for (term, meaning) in &report.terms {
                 p { b { (name(term, 60)) } ": " (abridged(meaning, 1000)) }
             }
+        }
+        div.figures {
+            (figure(&chart, "scores", html! { "Each score, with its 95% interval." }))
+            (lead(report))
+        }
+        div.terms {
             @for (term, meaning) in meanings { p { b { (term) } ": " (meaning) } }
             @if report.methods[0].interval.is_some() {
                 p {
@@ -53,15 +59,12 @@ pub(super) fn section(report: &Report) -> Markup {
             @if let Some(test) = report.permutations {
                 p {
                     b { "p-value" } ": the chance of so good a score if networks and targets were "
-                    "unrelated. It is " (significant(test.p_value, 2)) ", from evaluating again with "
+                    "unrelated. It is " (significant(test.p_value, 2))
+                    ", from evaluating again with "
                     (counted(test.permutations, "shuffle", "shuffles")) " of the targets, which "
                     "cannot give less than 1 in " (grouped(test.permutations + 1)) "."
                 }
             }
-        }
-        div.figures {
-            (figure(&chart, "scores", html! { "Each score, with its 95% interval where it has one." }))
-            (lead(report))
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::document::{Point, WIDTH, dashed, fit, label, line, text, text_width};
-use crate::draw::colour::{FAINT, GREY, INK, MUTED};
+use super::document::{Point, WIDTH, border, dashed, fit, label, line, text, text_width};
+use crate::draw::colour::{FAINT, INK, MUTED};
 use crate::draw::numbers::{Tick, round_ticks};
 use crate::draw::text::Anchor;
 
@@ -78,7 +78,7 @@ impl Chart {
 
     pub(crate) fn axes(&self, [across, up]: [&str; 2]) -> Markup {
         let ([left, right], [bottom, top]) = (self.x.pixels, self.y.pixels);
-        let corners = [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]];
+
         html! {
             (self.x.horizontal_axis([top, bottom], across))
             @for tick in self.y.ticks() {
@@ -87,7 +87,7 @@ impl Chart {
                 (text(&tick.label, [left - 5.0, y], Anchor::End, MUTED))
             }
             (text(&fit(up, bottom - top + 20.0), [9.0, self.y.along(0.5)], Anchor::Upright, INK))
-            (line(corners, GREY, 0.8))
+            (border([left, top], [right, bottom]))
         }
     }
 

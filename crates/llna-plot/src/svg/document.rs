@@ -3,7 +3,7 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use maud::{Markup, Render, html};
 
-use crate::draw::colour::{INK, Rgb, css};
+use crate::draw::colour::{GREY, INK, Rgb, css};
 use crate::draw::text::{Anchor, Style, abridged};
 
 /// The usual width of a figure. At this width its text can still be read on a phone.
@@ -93,6 +93,11 @@ pub(crate) fn through(points: impl IntoIterator<Item = Point>) -> String {
 
 pub(crate) fn line(points: impl IntoIterator<Item = Point>, colour: Rgb, width: f64) -> Markup {
     html! { path d=(through(points)) fill="none" stroke=(css(colour)) stroke-width=(Px(width)) {} }
+}
+
+/// The frame of a plot, between two of its corners.
+pub(crate) fn border([left, top]: Point, [right, bottom]: Point) -> Markup {
+    line([[left, top], [right, top], [right, bottom], [left, bottom], [left, top]], GREY, 0.8)
 }
 
 /// A line to compare with, such as that of chance.
