@@ -10,6 +10,9 @@ pub fn word(hint: &Hint) -> String {
         Hint::Columns(columns) => format!("--columns {}", shell_word(columns)),
         Hint::Directed => "--directed".into(),
         Hint::ClassTable => "--labels FILE".into(),
+        Hint::ClassFromName => "--class-from-name".into(),
+        Hint::Id => "--id COLUMN".into(),
+        Hint::Target => "--target COLUMN".into(),
     }
 }
 

@@ -10,5 +10,8 @@ pub fn word(hint: &Hint) -> String {
         Hint::Columns(columns) => format!("columns={columns:?}"),
         Hint::Directed => "directed=True".into(),
         Hint::ClassTable => "labels=FILE".into(),
+        Hint::ClassFromName => "class_from_name=True".into(),
+        Hint::Id => "id=COLUMN".into(),
+        Hint::Target => "target=COLUMN".into(),
     }
 }

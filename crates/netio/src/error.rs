@@ -56,7 +56,7 @@ impl Error {
 }
 
 /// A flaw in some text. Parsers know no paths, so their callers turn it into an [`Error`].
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Fault {
     line: Option<usize>,
     pub cause: Message,
@@ -90,6 +90,11 @@ impl Fault {
     /// Blames `line`, unless a line is known already.
     pub fn on_line(self, line: usize) -> Self {
         Self { line: self.line.or(Some(line)), ..self }
+    }
+
+    /// For a fault in a part of a file, which has `lines` more above it.
+    pub fn below(self, lines: usize) -> Self {
+        Self { line: self.line.map(|line| line + lines), ..self }
     }
 
     /// Blames the line that holds the byte at `offset`.

@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 
+pub mod archive;
 mod atomic;
 mod backlog;
+mod blocks;
 mod builder;
 mod cells;
 mod collector;
@@ -14,6 +16,7 @@ mod formats;
 pub mod limits;
 mod lists;
 mod message;
+mod molecules;
 mod names;
 mod naming;
 mod network;
@@ -21,21 +24,25 @@ mod notes;
 mod options;
 mod raw;
 mod read;
+mod side_table;
 mod simplify;
+mod splits;
+mod spreadsheet;
 mod table;
+mod targets;
 mod text;
 
 pub use atomic::{AtomicFile, write_atomically};
 pub use collector::node_label;
 pub use database::{DatabaseWriter, EncodedGraph, read_fingerprint};
-pub use dataset::{Dataset, DatasetOptions, is_authors_layout, read_groups};
+pub use dataset::{Dataset, DatasetOptions, is_authors_layout};
 pub use error::{Error, Result};
 pub use features::{
-    FeatureTable, FeatureWriter, is_features_table, read_features, spreadsheet_text,
+    FeatureTable, FeatureWriter, is_features_table, read_features, read_features_with,
 };
 pub use format::{Format, UnknownFormat};
 pub use formats::tabular::edge_list::write_edge_list;
-pub use lists::{read_list, read_splits, read_start};
+pub use lists::{read_list, read_start};
 pub use message::{Hint, Message, Wording};
 pub use names::NodeNames;
 pub use network::Network;
@@ -43,3 +50,7 @@ pub use notes::Notes;
 pub use options::ReadOptions;
 pub use raw::{Arcs, Attributes, InvalidNetwork, Listing, RawNetwork};
 pub use read::{read_graph, read_graphs};
+pub use side_table::read_groups;
+pub use splits::{Split, read_splits};
+pub use spreadsheet::spreadsheet_text;
+pub use targets::{Target, TargetKind, Targets};

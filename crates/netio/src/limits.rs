@@ -24,6 +24,18 @@ pub const MAX_KEYS: usize = 4096;
 pub const MAX_ATTRIBUTE_VALUES: usize = 250_000_000;
 /// The deepest nesting of XML elements, GML lists or folders.
 pub const MAX_DEPTH: usize = 128;
+/// The most networks in a TU or OGB dataset, and the most molecules that are read at once.
+pub const MAX_NETWORKS: usize = 10_000_000;
+/// The most bytes that one archive may unpack to.
+pub const MAX_ARCHIVE_BYTES: u64 = 32 << 30;
+/// The most files in one archive.
+pub const MAX_ARCHIVE_FILES: u64 = 1_000_000;
+
+/// The most that an archive, or a gzipped file that is streamed, may swell to from `packed` bytes:
+/// twice as much as a file that is held in memory.
+pub(crate) fn most_unpacked(packed: u64) -> u64 {
+    packed.saturating_mul(2 * MAX_SWELLING as u64).max(2 * MAX_SWOLLEN_BYTES as u64)
+}
 
 /// Refuses a `count` of `things` above `limit`.
 pub(crate) fn check(count: usize, limit: usize, things: &str) -> Parsed<()> {

@@ -1,12 +1,11 @@
-//! The small files that go with a dataset: lists, test folds and starts.
+//! The small files that go with a dataset: lists and starts.
 
 use std::path::Path;
 
-use serde::Deserialize;
-
 use crate::error::{Fault, Result, counted, quoted, some_of};
 use crate::network::Network;
-use crate::table::keyed::{self, Query};
+use crate::table::keyed::choice::STATE;
+use crate::table::keyed::{self, Query, Sheet};
 use crate::table::{Dialect, Lines};
 use crate::text::{number_or_truth, parse_file};
 
@@ -28,26 +27,6 @@ pub fn read_list(path: impl AsRef<Path>) -> Result<Vec<(usize, String)>> {
     })
 }
 
-/// Reads the test folds of `[{"test": [indices from 0]}, ...]`. Other keys are ignored.
-pub fn read_splits(path: impl AsRef<Path>) -> Result<Vec<Vec<usize>>> {
-    #[derive(Deserialize)]
-    struct Split {
-        test: Vec<usize>,
-    }
-    parse_file(path.as_ref(), |text| {
-        let splits: Vec<Split> = serde_json::from_str(text).map_err(|error| {
-            Fault::new(format!("{error}; splits look like [{{\"test\": [0, 5, 7]}}, ...]"))
-        })?;
-        if splits.is_empty() {
-            return Err(Fault::new("the file lists no splits"));
-        }
-        if let Some(empty) = splits.iter().position(|split| split.test.is_empty()) {
-            return Err(Fault::new(format!("split {} has no test indices", empty + 1)));
-        }
-        Ok(splits.into_iter().map(|split| split.test).collect())
-    })
-}
-
 /// Reads a start for `network` from rows of `node state`: whether each node is alive.
 ///
 /// Every node needs a state, which is 0 or 1 (or false or true, dead or alive).
@@ -55,17 +34,24 @@ pub fn read_start(path: impl AsRef<Path>, network: &Network) -> Result<Vec<bool>
     let names = &network.node_names;
     let query = Query {
         key_noun: "node",
-        value_headers: &["state", "alive", "start", "init", "value"],
+        role: &STATE,
+        id: None,
+        columns: &[],
+        by_parts: false,
         key_first: true,
         count: names.len(),
         find: &|name| names.find(name),
     };
     parse_file(path.as_ref(), |text| {
-        let answer = keyed::read(text, &query)?;
+        let no_match = || keyed::no_match(text, &query, &names.iter().next().unwrap_or_default());
+        let answer = Sheet::keyed(text, &query)?.ok_or_else(no_match)?.answer(&query)?;
         if let Some((line, name)) = answer.unknown.first() {
             return Err(Fault::at(*line, format!("{} has no node {}", network.name, quoted(name))));
         }
-        let lacking = answer.values.iter().zip(names.iter()).filter(|(value, _)| value.is_none());
+        let cells = &answer.columns[0].1;
+        let given = cells.iter().map(|cell| Some(cell).filter(|cell| !cell.is_empty())).collect();
+        let states = answer.by_thing(names.len(), given)?;
+        let lacking = states.iter().zip(names.iter()).filter(|(value, _)| value.is_none());
         let lacking: Vec<_> = lacking.map(|(_, name)| name).collect();
         if !lacking.is_empty() {
             let count = counted(lacking.len(), "node");
@@ -74,14 +60,19 @@ pub fn read_start(path: impl AsRef<Path>, network: &Network) -> Result<Vec<bool>
                 some_of(&lacking)
             )));
         }
-        let state = |(line, text): (usize, String)| match (
-            number_or_truth(&text),
-            text.to_lowercase().as_str(),
-        ) {
-            (Some(0.0), _) | (_, "dead") => Ok(false),
-            (Some(1.0), _) | (_, "alive") => Ok(true),
-            _ => Err(Fault::at(line, format!("the state {} is not 0 or 1", quoted(&text)))),
-        };
-        answer.values.into_iter().flatten().map(state).collect()
+        let mut alive = vec![false; names.len()];
+        for (&(node, line, _), text) in answer.rows.iter().zip(cells) {
+            alive[node] |= match (number_or_truth(text), text.to_lowercase().as_str()) {
+                (Some(0.0), _) | (_, "dead" | "") => false,
+                (Some(1.0), _) | (_, "alive") => true,
+                _ => {
+                    return Err(Fault::at(
+                        line,
+                        format!("the state {} is not 0 or 1", quoted(text)),
+                    ));
+                }
+            };
+        }
+        Ok(alive)
     })
 }

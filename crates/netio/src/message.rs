@@ -20,6 +20,12 @@ pub enum Hint {
     Directed,
     /// A table of each network's class.
     ClassTable,
+    /// Taking each network's class from its name.
+    ClassFromName,
+    /// The column that names the networks.
+    Id,
+    /// The columns that hold what is to be predicted.
+    Target,
 }
 
 /// The neutral wording, for Rust programs.
@@ -32,6 +38,9 @@ impl fmt::Display for Hint {
             Self::Columns(columns) => write!(f, "the columns {columns}"),
             Self::Directed => f.write_str("the directed reading"),
             Self::ClassTable => f.write_str("a table of classes"),
+            Self::ClassFromName => f.write_str("classes from names"),
+            Self::Id => f.write_str("the id option"),
+            Self::Target => f.write_str("the target option"),
         }
     }
 }

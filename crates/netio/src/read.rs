@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::format::split_file_name;
 use crate::formats::{self, Tiebreak};
+use crate::molecules::is_molecule_table;
 use crate::network::Network;
 use crate::options::{Choices, ReadOptions};
 use crate::raw::RawNetwork;
@@ -32,7 +33,14 @@ pub(crate) fn read_one(path: &Path, options: &ReadOptions, tiebreak: Tiebreak) -
 fn read_all(path: &Path, options: &ReadOptions, tiebreak: Tiebreak) -> Result<Vec<Network>> {
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
     let (stem, extension) = split_file_name(&file_name);
-    let read = |text: &str| formats::read(text, &extension, Choices::of(options), tiebreak);
+    let read = |text: &str| {
+        if options.format.is_none() && is_molecule_table(text, &extension) {
+            return Err(Fault::new(
+                "this is a table of molecules, not one network; give its own path as the dataset",
+            ));
+        }
+        formats::read(text, &extension, Choices::of(options), tiebreak)
+    };
     let simplify = |raw: RawNetwork| raw.simplified(options).map_err(|fault| fault.in_file(path));
     let mut networks =
         parse_file(path, read)?.into_iter().map(simplify).collect::<Result<Vec<_>>>()?;

@@ -59,7 +59,7 @@ pub(super) fn run(lab: &Lab<'_>, datasets: &Path) -> Result<Section> {
             continue;
         };
         let protocol = if let Some(splits) = splits(datasets, name) {
-            Protocol::Given(netio::read_splits(splits)?)
+            Protocol::Given(netio::read_splits(splits)?.into_iter().map(|s| s.test).collect())
         } else {
             remarks += &format!(
                 "\n{name} had 10 stratified folds of its own, as datasets/splits/{name}.json is absent; \

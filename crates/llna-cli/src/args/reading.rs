@@ -79,6 +79,15 @@ pub struct DatasetArgs {
     /// A table of each network's name and class
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
+    /// The column that names the networks in that table, or the molecules in a table of SMILES
+    #[arg(long, value_name = "COLUMN")]
+    id: Option<String>,
+    /// The columns to predict, by heading or number, or `all`
+    #[arg(long, value_name = "COLUMN[,COLUMN]", value_delimiter = ',')]
+    target: Vec<String>,
+    /// Take each network's class from its name, before the first _
+    #[arg(long, conflicts_with_all = ["labels", "target"])]
+    class_from_name: bool,
     /// Carry on past unreadable networks, and list them
     #[arg(long)]
     skip_bad: bool,
@@ -92,7 +101,14 @@ impl DatasetArgs {
     }
 
     pub fn open_with(&self, paths: &[PathBuf], read: ReadOptions) -> Result<Dataset> {
-        let options = DatasetOptions { read, labels: self.labels.clone(), skip_bad: self.skip_bad };
+        let options = DatasetOptions {
+            read,
+            labels: self.labels.clone(),
+            id: self.id.clone(),
+            target: self.target.clone(),
+            class_from_name: self.class_from_name,
+            skip_bad: self.skip_bad,
+        };
         Ok(Dataset::open(paths, &options)?)
     }
 

@@ -1,6 +1,5 @@
 //! `llna fetch`: downloads a database and puts it in place, whole or not at all.
 
-mod archive;
 mod http;
 mod snap;
 mod tudataset;

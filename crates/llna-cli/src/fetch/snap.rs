@@ -6,9 +6,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use netio::archive::{Destination, UnpackError, each_in_tar_gz};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::archive::{Destination, each_in_tar_gz};
 use super::http::Client;
 
 const HOST: &str = "https://snap.stanford.edu";
@@ -57,7 +57,8 @@ fn draw(archive: impl Read, may_take: impl Fn(&str) -> bool, folder: &Path) -> R
             if kept.len() > NETWORKS_A_CLASS
                 && let Some((_, displaced)) = kept.pop_last()
             {
-                fs::remove_file(displaced)?;
+                fs::remove_file(&displaced)
+                    .map_err(|error| UnpackError::Write(displaced, error))?;
             }
         }
         Ok(())

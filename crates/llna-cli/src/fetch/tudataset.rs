@@ -4,8 +4,8 @@ use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use netio::archive::{Kind, unpack};
 
-use super::archive::{Kind, unpack};
 use super::http::{Client, NotFound};
 
 const HOST: &str = "https://www.chrsmrrs.com";

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use md5::{Digest, Md5};
+use netio::archive::{Kind, unpack};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tempfile::NamedTempFile;
 
-use super::archive::{Kind, unpack};
 use super::http::Client;
 use super::note;
 
@@ -64,7 +64,7 @@ pub fn download(client: &Client, scratch: &Path) -> Result<Record> {
             let folder =
                 scratch.join(index.to_string()).join(database_named(stem).unwrap_or("files"));
             let unpacked = download_checked(client, entry, scratch)
-                .and_then(|archive| unpack(kind, archive, &folder));
+                .and_then(|archive| Ok(unpack(kind, archive, &folder)?));
             record.find_databases(&unpacked.with_context(|| format!("{:?}", entry.key))?);
         }
         record.files.push(entry.key.clone());

@@ -52,6 +52,12 @@ def load_dataset(
         paper's authors' layout, a generated database, or a graph file.
     labels : str or path, optional
         A table of each network's name and class.
+    id : str or int, optional
+        The column that names the networks in that table, or the molecules in a table of SMILES.
+    target : str, int, or a list of them, optional
+        The columns to predict, by heading or by number from 1.
+    class_from_name : bool, default=False
+        Takes each network's class from its name, before the first ``_``.
     skip_bad : bool, default=False
         Carries on past unreadable networks, and lists them in the warning.
     format, min_weight, node_labels, merge_compartments, drop_metabolites

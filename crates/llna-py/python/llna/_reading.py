@@ -32,6 +32,9 @@ class ReadOptions(TypedDict, total=False):
 class DatasetOptions(ReadOptions, total=False):
     """How a collection of networks is read; see `llna.load_dataset`."""
 
+    id: str | int | None
+    target: str | int | Iterable[str | int] | None
+    class_from_name: bool
     skip_bad: bool
 
 

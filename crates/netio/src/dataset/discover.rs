@@ -8,16 +8,22 @@ use rayon::prelude::*;
 
 use super::listing::{Listing, files_below};
 use super::naming::file_name;
+use super::packed::{self, Packed};
+use super::parts::{Part, has_parts};
 use super::strays::{extension_of, has_extension};
-use super::tu::TuDataset;
 use super::{Dataset, Entry, FileKind, Source};
+use crate::archive::Kind;
 use crate::database::Database;
 use crate::error::{Error, Result};
 use crate::format::{Format, split_file_name};
+use crate::molecules::{MoleculeTable, smi_stem};
 use crate::network::Network;
 use crate::options::ReadOptions;
 use crate::read::read_graphs;
 use crate::text::read_bytes;
+
+/// Among more files than this, only a `.smi` file is searched for molecules.
+const SEARCHED_FILES: usize = 64;
 
 /// Whether `folder` has the layout of the method's authors: adjacency lists in `graphs/`, and lines
 /// of `class path` in `labels/classes.txt`.
@@ -44,23 +50,20 @@ impl Dataset {
     pub(super) fn add(&mut self, path: &Path) -> Result<()> {
         if fs::metadata(path).map_err(Error::io(path))?.is_dir() {
             self.add_folder(path, 0)
-        } else if has_extension(path, &["zip"]) {
-            self.files.push(path.into());
-            self.add_tu(TuDataset::from_zip(path)?);
-            Ok(())
+        } else if let Some((kind, _)) = Kind::of(&file_name(path)) {
+            self.add_archive(path, kind)
         } else if has_extension(path, &["llnadb"]) {
             self.add_database(path)
         } else {
-            self.add_files(vec![(path.into(), None)]);
-            Ok(())
+            self.add_files(vec![(path.into(), None)])
         }
     }
 
-    fn push(&mut self, name: String, class: Option<String>, source: Source) {
-        self.entries.push(Entry { name, class, input: 0, source });
+    fn push(&mut self, name: String, source: Source) {
+        self.entries.push(Entry { name, input: 0, source });
     }
 
-    fn add_folder(&mut self, folder: &Path, depth: usize) -> Result<()> {
+    pub(super) fn add_folder(&mut self, folder: &Path, depth: usize) -> Result<()> {
         if is_authors_layout(folder) {
             return self.add_authors_layout(folder);
         }
@@ -68,14 +71,8 @@ impl Dataset {
         let raw = folders.iter().find(|folder| folder.ends_with("raw"));
         let raw_files = raw.map(|raw| Listing::of(raw)).transpose()?.unwrap_or_default().files;
         for files in [&files, &raw_files] {
-            if let Some(dataset) = TuDataset::from_files(folder, files)? {
-                let prefix = format!("{}_", dataset.name);
-                let own = |file: &&PathBuf| {
-                    file_name(file).starts_with(&prefix) && has_extension(file, &["txt", "gz"])
-                };
-                self.files.extend(files.iter().filter(own).cloned());
-                self.add_tu(dataset);
-                return Ok(());
+            if let Some(dataset) = packed::read(folder, files, &self.options.read)? {
+                return self.add_packed(dataset);
             }
         }
         // Unpacking often leaves the dataset one folder down.
@@ -83,79 +80,122 @@ impl Dataset {
             && depth < 4
             && !files.iter().any(|file| self.could_be_network(file))
             && let inner = Listing::of(only)?
-            && (!inner.folders.is_empty() || inner.files.iter().any(|file| TuDataset::owns(file)))
+            && (!inner.folders.is_empty() || inner.files.iter().any(|file| packed::is_mark(file)))
         {
             return self.add_folder(only, depth + 1);
         }
+        let is_split = has_parts(folder, &folders)?;
         let mut found: Vec<_> = files.into_iter().map(|file| (file, None)).collect();
-        for class in &folders {
-            let files = files_below(class, &mut Vec::new())?;
-            if files.iter().any(|file| TuDataset::owns(file)) || is_authors_layout(class) {
-                return Err(Error::invalid(
-                    class,
-                    "this is a dataset, not a class; give its own path",
-                ));
+        for subfolder in &folders {
+            let files = files_below(subfolder, &mut Vec::new())?;
+            if files.iter().any(|file| packed::is_mark(file)) || is_authors_layout(subfolder) {
+                let cause = "this is a dataset, not a class; give its own path";
+                return Err(Error::invalid(subfolder, cause));
             }
             if files.is_empty() {
-                self.notes.push(format!("the folder {} is empty", class.display()).into());
+                self.notes.push(format!("the folder {} is empty", file_name(subfolder)).into());
             }
-            found.extend(files.into_iter().map(|file| (file, Some(file_name(class)))));
+            let class_of = |file: &Path| match is_split {
+                true => Some(file_name(Path::new(
+                    file.parent()?.strip_prefix(subfolder).ok()?.iter().next()?,
+                ))),
+                false => Some(file_name(subfolder)),
+            };
+            found
+                .extend(files.into_iter().map(|file| (class_of(&file), file)).map(|(c, f)| (f, c)));
         }
-        self.add_networks_among(folder, found);
+        let first = self.len();
+        self.add_networks_among(folder, found)?;
+        self.find_split(folder, first, usize::from(!is_split));
+        if !is_split && !folders.is_empty() && folders.iter().all(|f| Part::is_fold(&file_name(f)))
+        {
+            self.answers.refuse(folder, "the subfolders are folds, not classes");
+        }
         Ok(())
     }
 
     fn add_authors_layout(&mut self, folder: &Path) -> Result<()> {
         let first = self.len();
         let files = files_below(&folder.join("graphs"), &mut Vec::new())?;
-        self.add_networks_among(folder, files.into_iter().map(|file| (file, None)).collect());
-        if self.options.labels.is_some() || self.len() == first {
+        self.add_networks_among(folder, files.into_iter().map(|file| (file, None)).collect())?;
+        if self.options.replaces_layout() || self.len() == first {
             return Ok(());
         }
-        self.apply_labels(&folder.join("labels/classes.txt"), first)
+        self.take_class_list(&folder.join("labels/classes.txt"), first)
     }
 
-    pub(super) fn add_files(&mut self, files: Vec<(PathBuf, Option<String>)>) {
+    pub(super) fn add_files(&mut self, files: Vec<(PathBuf, Option<String>)>) -> Result<()> {
         let several: Vec<_> =
             files.par_iter().map(|(path, _)| several_networks(path, &self.options.read)).collect();
+        let is_few = files.len() <= SEARCHED_FILES;
         for ((path, class), several) in files.into_iter().zip(several) {
+            let first = self.len();
             self.files.push(path.clone());
-            if let Some(networks) = several {
+            let may_be_molecules = is_few || smi_stem(&path).is_some();
+            if let Some(mut reader) =
+                may_be_molecules.then(|| self.options.molecules(&path)).transpose()?.flatten()
+            {
+                self.add_molecules(reader.take(usize::MAX)?, class.is_none())?;
+            } else if let Some(networks) = several {
                 for network in networks {
                     let (name, path) = (network.name.clone(), path.clone());
-                    self.push(
-                        name,
-                        class.clone(),
-                        Source::Loaded { path, network: network.into() },
-                    );
+                    self.push(name, Source::Loaded { path, network: network.into() });
                 }
-                continue;
+            } else {
+                self.add_file(path);
             }
-            let name = file_name(&path);
-            let (stem, extension) = split_file_name(&name);
-            let kind = self.kinds.iter().position(|kind| kind.extension == extension);
-            let kind = kind.unwrap_or_else(|| {
-                self.kinds.push(FileKind { extension, format: OnceLock::new() });
-                self.kinds.len() - 1
-            });
-            self.push(stem.into(), class, Source::File { path, kind });
+            if class.is_some() {
+                self.answers.add_classes(first, vec![class; self.len() - first]);
+            }
         }
+        Ok(())
     }
 
-    fn add_tu(&mut self, tu: TuDataset) {
-        for graph in 0..tu.len() {
-            let source = Source::Tu { dataset: self.tu_datasets.len(), graph };
-            self.push(format!("{}_{}", tu.name, graph + 1), tu.classes.get(graph).cloned(), source);
+    fn add_file(&mut self, path: PathBuf) {
+        let name = file_name(&path);
+        let (stem, extension) = split_file_name(&name);
+        let kind = self.kinds.iter().position(|kind| kind.extension == extension);
+        let kind = kind.unwrap_or_else(|| {
+            self.kinds.push(FileKind { extension, format: OnceLock::new() });
+            self.kinds.len() - 1
+        });
+        self.push(stem.into(), Source::File { path, kind });
+    }
+
+    pub(super) fn add_molecules(&mut self, table: MoleculeTable, with_targets: bool) -> Result<()> {
+        if with_targets {
+            self.take_molecules_targets(&table)?;
         }
-        self.tu_datasets.push(tu);
+        for row in 0..table.len() {
+            self.push(table.name(row), Source::Molecule { table: self.molecules.len(), row });
+        }
+        self.molecules.push(table);
+        Ok(())
+    }
+
+    fn add_packed(&mut self, dataset: Packed) -> Result<()> {
+        let Packed { name, graphs, targets, split, files, notes } = dataset;
+        self.take_packed_targets(targets)?;
+        self.entries.reserve(graphs.len());
+        for graph in 0..graphs.len() {
+            let source = Source::Packed { dataset: self.packed.len(), graph };
+            self.push(format!("{name}_{}", graph + 1), source);
+        }
+        self.packed.push(graphs);
+        self.split = split;
+        self.files.extend(files);
+        self.note_all(notes);
+        Ok(())
     }
 
     fn add_database(&mut self, path: &Path) -> Result<()> {
-        let database = Database::open(path)?;
+        let (database, first, mut classes) = (Database::open(path)?, self.len(), Vec::new());
         for entry in database.index()? {
             let source = Source::Stored { database: self.databases.len(), offset: entry.offset };
-            self.push(entry.name, entry.class, source);
+            self.push(entry.name, source);
+            classes.push(entry.class);
         }
+        self.answers.add_classes(first, classes);
         self.databases.push(database);
         self.files.push(path.into());
         Ok(())

@@ -1,48 +1,40 @@
 //! Collections of networks, read lazily.
 
+mod chunks;
 mod discover;
+mod groups;
 mod listing;
 mod naming;
+mod options;
+mod packed;
+mod parts;
 mod strays;
-mod tu;
+mod targets;
+mod unpacked;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use self::discover::is_authors_layout;
-use self::naming::NameIndex;
-use self::tu::TuDataset;
+pub use self::options::DatasetOptions;
+use self::packed::PackedGraphs;
+use self::targets::Answers;
+use self::unpacked::Unpacked;
 use crate::database::Database;
-use crate::error::{Error, Fault, Result, counted, some_of};
+use crate::error::{Error, Fault, Result};
 use crate::format::Format;
 use crate::formats::tabular::Table;
-use crate::message::{Hint, Message};
+use crate::message::Message;
+use crate::molecules::MoleculeTable;
 use crate::names::NodeNames;
 use crate::network::Network;
 use crate::notes::Notes;
-use crate::options::ReadOptions;
 use crate::read::read_one;
-use crate::table::keyed::{self, Query};
-use crate::text::{loosely, parse_file};
+use crate::splits::Split;
+use crate::text::parse_file;
 
-const CLASS_HEADERS: &[&str] =
-    &["class", "label", "classes", "labels", "category", "target", "y", "type", "group"];
-const GROUP_HEADERS: &[&str] = &["group", "groups", "cluster", "block", "batch", "subject"];
 /// How many like files are asked how to read a doubtful one.
 const POLLED_FILES: usize = 16;
-
-/// How a [`Dataset`] is read.
-#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct DatasetOptions {
-    /// How each graph file is read.
-    pub read: ReadOptions,
-    /// A table of each network's class, which replaces the classes that the layout gives.
-    pub labels: Option<PathBuf>,
-    /// Whether whoever loads all the networks is to carry on past unreadable ones.
-    pub skip_bad: bool,
-}
 
 /// Named networks, perhaps with classes, that any thread can load one at a time.
 ///
@@ -55,17 +47,18 @@ pub struct Dataset {
     files: Vec<PathBuf>,
     entries: Vec<Entry>,
     kinds: Vec<FileKind>,
-    tu_datasets: Vec<TuDataset>,
+    packed: Vec<PackedGraphs>,
     databases: Vec<Database>,
+    molecules: Vec<MoleculeTable>,
+    archives: Vec<Unpacked>,
+    answers: Answers,
+    split: Option<Split>,
     notes: Vec<Message>,
-    /// The table that the classes came from, and its names that match no network.
-    label_table: Option<(PathBuf, Vec<String>)>,
 }
 
 #[derive(Debug)]
 struct Entry {
     name: String,
-    class: Option<String>,
     /// The input, among all, that it came from.
     input: usize,
     source: Source,
@@ -82,9 +75,13 @@ enum Source {
         path: PathBuf,
         network: Box<Network>,
     },
-    Tu {
+    Packed {
         dataset: usize,
         graph: usize,
+    },
+    Molecule {
+        table: usize,
+        row: usize,
     },
     Stored {
         database: usize,
@@ -104,29 +101,48 @@ impl Dataset {
     ///
     /// - a graph file, which may hold several graphs (graph6, sparse6, GraphML);
     /// - a folder of graph files, or a folder with a subfolder a class, in natural order;
-    /// - a TUDataset folder or zip, in its own order and with its node labels;
+    /// - a TUDataset or OGB folder, in its own order and with all that its nodes and edges carry;
+    /// - a table with a column of SMILES, or a `.smi` file: a molecule a row;
     /// - the layout of [`is_authors_layout`];
-    /// - a stored database (`.llnadb`).
+    /// - a stored database (`.llnadb`);
+    /// - a zip or tar archive of any of these, which is unpacked into a temporary folder.
     pub fn open(paths: &[PathBuf], options: &DatasetOptions) -> Result<Self> {
         let path =
             paths.first().ok_or_else(|| Error::invalid(Path::new("."), "no input was given"))?;
-        let mut dataset = Self { path: path.clone(), options: options.clone(), ..Self::default() };
-        for (input, path) in paths.iter().enumerate() {
-            let before = dataset.len();
-            dataset.add(path)?;
-            dataset.entries[before..].iter_mut().for_each(|entry| entry.input = input);
+        let mut dataset = Self::empty(path, options)?;
+        match dataset.add_all(paths) {
+            Ok(()) => Ok(dataset),
+            Err(error) => Err(dataset.outside_archives(error)),
         }
-        if dataset.is_empty() {
+    }
+
+    fn empty(path: &Path, options: &DatasetOptions) -> Result<Self> {
+        options.check().map_err(|fault| fault.in_file(path))?;
+        Ok(Self { path: path.into(), options: options.clone(), ..Self::default() })
+    }
+
+    fn add_all(&mut self, paths: &[PathBuf]) -> Result<()> {
+        for (input, path) in paths.iter().enumerate() {
+            let before = self.len();
+            self.add(path)?;
+            self.entries[before..].iter_mut().for_each(|entry| entry.input = input);
+        }
+        if self.is_empty() {
             let fault = Fault::new("there are no networks here");
             let add = |fault: Fault, note| fault.then("; ").then(note);
-            return Err(dataset.notes.into_iter().fold(fault, add).in_file(path));
+            return Err(self.notes.drain(..).fold(fault, add).in_file(&self.path));
         }
-        naming::make_unique(&mut dataset.entries, paths)?;
-        if let Some(labels) = &options.labels {
-            dataset.apply_labels(labels, 0)?;
+        // A split is of one input's networks.
+        self.split.take_if(|_| paths.len() > 1);
+        let is_one_packed = paths.len() == 1 && !self.packed.is_empty();
+        if !is_one_packed && !self.is_molecules() {
+            naming::make_unique(&mut self.entries, paths)?;
         }
-        dataset.note_suspect_classes();
-        Ok(dataset)
+        self.settle_targets()
+    }
+
+    fn note_all(&mut self, notes: Vec<String>) {
+        self.notes.extend(notes.into_iter().map(Message::from));
     }
 
     /// What it was opened with.
@@ -144,32 +160,28 @@ impl Dataset {
         self.entries.is_empty()
     }
 
-    /// A network's unique name: its file's without the extension, with folders where names clash.
+    /// A network's name: its file's without the extension, with folders where names clash. Names
+    /// are unique, but for those that a table gives its molecules.
     pub fn name(&self, index: usize) -> &str {
         &self.entries[index].name
     }
 
-    /// A network's class, if it has one.
-    pub fn class(&self, index: usize) -> Option<&str> {
-        self.entries[index].class.as_deref()
+    /// Whether every network is a molecule from a SMILES.
+    pub fn is_molecules(&self) -> bool {
+        self.molecules.iter().map(MoleculeTable::len).sum::<usize>() == self.len()
     }
 
-    /// Every network's class, or an error that names those without one.
-    pub fn classes(&self) -> Result<Vec<String>> {
-        self.classes_of(&Vec::from_iter(0..self.len()))
+    /// A molecule's SMILES, as its file spells it.
+    pub fn smiles(&self, index: usize) -> Option<&str> {
+        match self.entries[index].source {
+            Source::Molecule { table, row } => Some(self.molecules[table].smiles(row)),
+            _ => None,
+        }
     }
 
-    /// As [`classes`](Self::classes), for some networks only, such as the readable ones.
-    pub fn classes_of(&self, indices: &[usize]) -> Result<Vec<String>> {
-        let classes = indices.iter().map(|&index| self.entries[index].class.clone()).collect();
-        all_of(classes, |at| self.name(indices[at]), "class").map_err(|cause| {
-            match &self.label_table {
-                Some((table, unknown)) => Error::invalid(table, cause + &unmatched(unknown)),
-                None => Fault::new(cause)
-                    .hint("; put each class in a subfolder, or give ", Hint::ClassTable)
-                    .in_file(&self.path),
-            }
-        })
+    /// The split that the layout gives, by folders `train` and `test` or by OGB's files.
+    pub fn split(&self) -> Option<&Split> {
+        self.split.as_ref()
     }
 
     /// The files that the networks and their classes come from, which a program must not overwrite.
@@ -184,13 +196,20 @@ impl Dataset {
 
     /// Reads one network.
     pub fn load(&self, index: usize) -> Result<Network> {
+        self.read(index).map_err(|error| self.outside_archives(error))
+    }
+
+    fn read(&self, index: usize) -> Result<Network> {
         let Entry { name, source, .. } = &self.entries[index];
         let network = match source {
             Source::File { path, kind } => {
                 read_one(path, &self.options.read, &|| self.usual_format(*kind))?
             }
             Source::Loaded { network, .. } => Network::clone(network),
-            Source::Tu { dataset, graph } => self.tu_datasets[*dataset].network(*graph)?,
+            Source::Packed { dataset, graph } => {
+                self.packed[*dataset].network(*graph, &self.options.read)?
+            }
+            Source::Molecule { table, row } => self.molecules[*table].network(*row)?,
             Source::Stored { database, offset } => {
                 let graph = self.databases[*database].graph(*offset)?;
                 let node_names = NodeNames::numbered(0, graph.node_count());
@@ -198,29 +217,6 @@ impl Dataset {
             }
         };
         Ok(Network { name: name.clone(), ..network })
-    }
-
-    /// Reads a table that gives a group to each network at `indices`. Other rows are ignored.
-    pub fn read_groups(&self, path: impl AsRef<Path>, indices: &[usize]) -> Result<Vec<String>> {
-        groups_of(path.as_ref(), &NameIndex::of_entries(&self.entries), indices)
-    }
-
-    /// Gives the entries from `first` on the classes in a table.
-    fn apply_labels(&mut self, path: &Path, first: usize) -> Result<()> {
-        let answer =
-            read_values(path, &NameIndex::of_entries(&self.entries[first..]), CLASS_HEADERS)?;
-        self.files.push(path.into());
-        let unknown = answer.unknown_keys();
-        for (entry, value) in self.entries[first..].iter_mut().zip(answer.values) {
-            entry.class = value.map(|(_, class)| class);
-        }
-        if !unknown.is_empty() {
-            let (count, names) = (counted(unknown.len(), "label"), some_of(&unknown));
-            self.notes
-                .push(format!("{} has {count} without a network: {names}", path.display()).into());
-        }
-        self.label_table = Some((path.into(), unknown));
-        Ok(())
     }
 
     /// The format that the files of a kind agree on, among those that leave no doubt.
@@ -237,92 +233,4 @@ impl Dataset {
             votes.next().filter(|&first| votes.all(|other| other == first))
         })
     }
-
-    /// Points out classes that may be typing slips, or that a file format gives away.
-    fn note_suspect_classes(&mut self) {
-        let classes: BTreeSet<&str> =
-            self.entries.iter().filter_map(|e| e.class.as_deref()).collect();
-        self.notes.extend(similar_classes(&classes).into_iter().map(Message::from));
-        let mut by_kind: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-        for entry in &self.entries {
-            if let (Source::File { kind, .. }, Some(class)) = (&entry.source, &entry.class) {
-                by_kind.entry(&self.kinds[*kind].extension).or_default().insert(class);
-            }
-        }
-        if by_kind.len() > 1 && by_kind.values().map(BTreeSet::len).sum::<usize>() == classes.len()
-        {
-            let kinds: Vec<String> =
-                by_kind.keys().map(|extension| format!(".{extension}")).collect();
-            self.notes.push(
-                format!(
-                    "the classes are in different file formats ({}); a format that loses isolated \
-                 nodes can by itself tell them apart",
-                    some_of(&kinds)
-                )
-                .into(),
-            );
-        }
-    }
-}
-
-/// A sentence for each class that may be a slip for another.
-pub(crate) fn similar_classes(classes: &BTreeSet<&str>) -> Vec<String> {
-    let mut spellings = BTreeMap::new();
-    let note = |&class| {
-        let other = spellings.insert(loosely(class), class)?;
-        Some(format!("the classes {other} and {class} differ only in case or a period"))
-    };
-    classes.iter().filter_map(note).collect()
-}
-
-fn read_values(path: &Path, names: &NameIndex, value_headers: &[&str]) -> Result<keyed::Answer> {
-    let find = &|name: &str| names.find(name);
-    let query =
-        Query { key_noun: "network", value_headers, key_first: false, count: names.len(), find };
-    let advise = |fault: Fault| match names.shared_spelling() {
-        Some(name) => fault
-            .then(format!("; several networks share the file name {name}, so give its folder too")),
-        None => fault,
-    };
-    parse_file(path, |text| keyed::read(text, &query).map_err(advise))
-}
-
-fn groups_of(path: &Path, names: &NameIndex, indices: &[usize]) -> Result<Vec<String>> {
-    let answer = read_values(path, names, GROUP_HEADERS)?;
-    let unknown = answer.unknown_keys();
-    let groups = indices.iter().map(|&index| Some(answer.values[index].clone()?.1)).collect();
-    all_of(groups, |at| names.name(indices[at]), "group")
-        .map_err(|cause| Error::invalid(path, cause + &unmatched(&unknown)))
-}
-
-/// The end of a message about networks without a row, since a misspelt row is the usual cause.
-fn unmatched(names: &[String]) -> String {
-    if names.is_empty() {
-        String::new()
-    } else {
-        format!("; no network is called {}", some_of(names))
-    }
-}
-
-/// Reads a table that gives each of `names` a group, as for the rows of a feature table.
-pub fn read_groups(path: impl AsRef<Path>, names: &[String]) -> Result<Vec<String>> {
-    groups_of(path.as_ref(), &NameIndex::of_names(names), &Vec::from_iter(0..names.len()))
-}
-
-/// All the values, or a sentence that names the networks without one.
-pub(crate) fn all_of<'a>(
-    values: Vec<Option<String>>,
-    name: impl Fn(usize) -> &'a str,
-    what: &str,
-) -> Result<Vec<String>, String> {
-    let lacking: Vec<&str> =
-        (0..values.len()).filter(|&at| values[at].is_none()).map(name).collect();
-    if lacking.is_empty() {
-        return Ok(values.into_iter().flatten().collect());
-    }
-    Err(format!(
-        "no {what} is given for {}: {}",
-        counted(lacking.len(), "network"),
-        some_of(&lacking)
-    ))
 }

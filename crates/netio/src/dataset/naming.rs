@@ -6,9 +6,9 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::{Entry, Source};
 use crate::error::{Error, Result};
-use crate::features::unguarded;
-use crate::format::split_file_name;
-use crate::text::composed;
+use crate::molecules::MoleculeTable;
+use crate::side_table::NameIndex;
+use crate::text::{composed, whole_number};
 
 /// Lengthens names that clash with their folders, then their extension, until they differ.
 pub(super) fn make_unique(entries: &mut [Entry], inputs: &[PathBuf]) -> Result<()> {
@@ -55,63 +55,20 @@ pub(super) fn file_name(path: &Path) -> String {
     composed(path.file_name().unwrap_or_default().to_string_lossy()).into_owned()
 }
 
-/// Finds a network by its name, with or without extension and folders, or else in any case.
-pub(super) struct NameIndex<'a> {
-    names: Vec<&'a str>,
-    /// `None` marks a spelling that several networks share.
-    spellings: HashMap<String, Option<usize>>,
-    folded: HashMap<String, Option<usize>>,
-}
-
-impl<'a> NameIndex<'a> {
-    pub fn of_names(names: &'a [String]) -> Self {
-        Self::new(names.iter().map(|name| (&**name, None)))
-    }
-
-    pub fn of_entries(entries: &'a [Entry]) -> Self {
-        Self::new(entries.iter().map(|entry| match &entry.source {
-            Source::File { path, .. } => (&*entry.name, Some(&**path)),
-            _ => (&*entry.name, None),
-        }))
-    }
-
-    fn new(networks: impl Iterator<Item = (&'a str, Option<&'a Path>)>) -> Self {
-        let mut index =
-            Self { names: Vec::new(), spellings: HashMap::new(), folded: HashMap::new() };
-        for (at, (name, path)) in networks.enumerate() {
-            index.names.push(name);
-            for spelling in [Some(name.to_owned()), path.map(file_name)].into_iter().flatten() {
-                let folded = spelling.to_lowercase();
-                for (map, key) in [(&mut index.spellings, spelling), (&mut index.folded, folded)] {
-                    let known = map.entry(key).or_insert(Some(at));
-                    *known = known.filter(|&other| other == at);
-                }
-            }
-        }
-        index
-    }
-
-    pub fn len(&self) -> usize {
-        self.names.len()
-    }
-
-    pub fn name(&self, index: usize) -> &'a str {
-        self.names[index]
-    }
-
-    /// A spelling that fits several networks, and so finds none.
-    pub fn shared_spelling(&self) -> Option<&str> {
-        self.spellings.iter().filter(|(_, at)| at.is_none()).map(|(name, _)| &**name).min()
-    }
-
-    pub fn find(&self, cell: &str) -> Option<usize> {
-        let cell = unguarded(cell).replace('\\', "/");
-        let in_map = |map: &HashMap<String, Option<usize>>, path: &str| {
-            let starts =
-                [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1).take(64));
-            let mut spellings = starts.flat_map(|at| [&path[at..], split_file_name(&path[at..]).0]);
-            spellings.find_map(|spelling| *map.get(spelling)?)
+/// An index of `entries` by their names, their files' names and their SMILES.
+pub(super) fn index<'a>(entries: &'a [Entry], molecules: &[MoleculeTable]) -> NameIndex<'a> {
+    let mut index = NameIndex::new(entries.iter().map(|entry| {
+        let alias = match &entry.source {
+            Source::File { path, .. } => Some(file_name(path)),
+            Source::Molecule { table, row } => Some(molecules[*table].smiles(*row).into()),
+            _ => None,
         };
-        in_map(&self.spellings, &cell).or_else(|| in_map(&self.folded, &cell.to_lowercase()))
-    }
+        (&*entry.name, alias)
+    }));
+    let stem = entries.first().and_then(|entry| entry.name.strip_suffix('1'));
+    index.are_numbered = (1..).zip(entries).all(|(number, Entry { name, source, .. })| {
+        let rest = stem.filter(|stem| stem.ends_with('_')).and_then(|stem| name.strip_prefix(stem));
+        !matches!(source, Source::File { .. }) && rest.and_then(whole_number) == Some(number)
+    });
+    index
 }

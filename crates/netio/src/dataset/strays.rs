@@ -8,8 +8,10 @@ use rayon::prelude::*;
 
 use super::Dataset;
 use super::naming::file_name;
-use crate::error::{counted, some_of};
+use crate::archive::Kind;
+use crate::error::{Result, counted, some_of};
 use crate::format::{Format, split_file_name};
+use crate::molecules::smi_stem;
 use crate::text::is_one_of;
 
 /// Stems of the tables and notes that people keep beside their networks.
@@ -69,6 +71,7 @@ fn describes_networks(path: &Path) -> bool {
     let mut next_is = |words| headings.next().is_some_and(|heading| is_one_of(heading, words));
     next_is(&["graph", "network", "name", "file", "filename", "sample"])
         && next_is(&["class", "label", "group"])
+        && !text.to_lowercase().contains("smiles")
 }
 
 impl Dataset {
@@ -87,6 +90,9 @@ impl Dataset {
             || stem.ends_with(".labels");
         (is_graph_format || !is_companion && !has_extension(path, FOREIGN))
             && !self.options.labels.as_ref().is_some_and(is_labels)
+            && Kind::of(&name).is_none()
+            // Reading a pipe or a device may never end. A broken link is an error later.
+            && path.metadata().ok().is_none_or(|metadata| metadata.is_file())
             && !describes_networks(path)
     }
 
@@ -95,12 +101,15 @@ impl Dataset {
         &mut self,
         root: &Path,
         files: Vec<(PathBuf, Option<String>)>,
-    ) {
+    ) -> Result<()> {
         let (mut kept, mut stray): (Vec<_>, Vec<_>) =
             files.into_par_iter().partition(|(path, _)| self.could_be_network(path));
         // Unknown extensions count only where nothing has a known one. KONECT writes `out.NAME`.
-        let is_known =
-            |path: &Path| !extension_of(path).is_empty() || file_name(path).starts_with("out.");
+        let is_known = |path: &Path| {
+            !extension_of(path).is_empty()
+                || file_name(path).starts_with("out.")
+                || smi_stem(path).is_some()
+        };
         if kept.iter().any(|(path, _)| is_known(path)) {
             stray.extend(kept.extract_if(.., |(path, _)| !is_known(path)));
         }
@@ -130,6 +139,6 @@ impl Dataset {
                 format!("skipped {count} not taken for networks: {}", some_of(&names)).into(),
             );
         }
-        self.add_files(kept);
+        self.add_files(kept)
     }
 }

@@ -7,10 +7,14 @@ use std::path::{Path, PathBuf};
 use flate2::read::MultiGzDecoder;
 use ndarray::Array2;
 
-use super::unguarded;
-use crate::dataset::{all_of, similar_classes};
-use crate::error::{Error, Fault, Parsed, Result, counted, quoted};
+use crate::dataset::DatasetOptions;
+use crate::error::{Fault, Parsed, Result, counted, quoted};
+use crate::side_table::{NameIndex, SideTable, Strangers};
+use crate::spreadsheet::unguarded;
+use crate::table::keyed::choice::{CLASS, Headings};
 use crate::table::{Dialect, Row, Rows};
+use crate::targets::spelling::{ShortWords, clean};
+use crate::targets::{Target, TargetKind, Targets, refuse_lacking};
 use crate::text::{is_one_of, number, parse_file};
 
 const TITLE_ROWS: usize = 8;
@@ -28,19 +32,49 @@ pub struct FeatureTable {
     pub columns: Vec<String>,
     /// A row a network and a column a feature; all finite.
     pub values: Array2<f64>,
+    targets: Vec<Target>,
+    /// The rows that a table of classes does not list.
+    unlisted: Vec<usize>,
+    strangers: Strangers,
+    notes: Vec<String>,
 }
 
 impl FeatureTable {
     /// Every row's class, or an error that names the networks without one.
     pub fn all_classes(&self) -> Result<Vec<String>> {
-        all_of(self.classes.clone(), |row| &self.names[row], "class")
-            .map_err(|cause| Error::invalid(&self.path, cause))
+        self.refuse((0..self.names.len()).filter(|&row| self.classes[row].is_none()))?;
+        Ok(self.classes.iter().flatten().cloned().collect())
+    }
+
+    /// The rows' targets, as [`Dataset::targets`](crate::Dataset::targets) gives them.
+    pub fn targets(&self) -> Result<Targets> {
+        self.refuse(self.unlisted.iter().copied())?;
+        if self.targets.iter().flat_map(|target| &target.values).all(Option::is_none) {
+            self.refuse(0..self.names.len())?;
+        }
+        Ok(Targets { path: self.strangers.path.clone(), columns: self.targets.clone() })
     }
 
     /// What looks odd in the table, a sentence each.
     pub fn notes(&self) -> Vec<String> {
-        similar_classes(&self.classes.iter().flatten().map(String::as_str).collect())
+        self.notes.clone()
     }
+
+    fn refuse(&self, rows: impl Iterator<Item = usize>) -> Result<()> {
+        let names = rows.map(|row| &*self.names[row]);
+        refuse_lacking("class", names).map_err(|fault| self.strangers.explain(fault))
+    }
+}
+
+/// A table as its file has it.
+pub(super) struct Cells {
+    pub names: Vec<String>,
+    /// Each row's line, in a file that has lines.
+    pub lines: Vec<usize>,
+    /// Each target's heading and cells.
+    pub targets: Vec<(String, Vec<String>)>,
+    pub columns: Vec<String>,
+    pub values: Array2<f64>,
 }
 
 struct Header<'a> {
@@ -85,10 +119,44 @@ pub fn is_features_table(path: impl AsRef<Path>) -> bool {
 
 /// Reads a table of features, as CSV or with any other common separator.
 pub fn read_features(path: impl AsRef<Path>) -> Result<FeatureTable> {
-    parse_file(path.as_ref(), |text| parse(text, path.as_ref()))
+    read_features_with(path, &DatasetOptions::default())
 }
 
-fn parse(text: &str, path: &Path) -> Parsed<FeatureTable> {
+/// As [`read_features`], with the targets that `options` choose: from a table of classes, from the
+/// names, or from other columns than `class`, which are then no features.
+pub fn read_features_with(
+    path: impl AsRef<Path>,
+    options: &DatasetOptions,
+) -> Result<FeatureTable> {
+    let path = path.as_ref();
+    options.check().map_err(|fault| fault.in_file(path))?;
+    let chosen = if options.labels.is_some() { &[][..] } else { &options.target };
+    let Cells { names, lines, targets, columns, values } =
+        parse_file(path, |text| parse(text, chosen))?;
+    let (mut notes, mut strangers) = (Vec::new(), Strangers::none(path));
+    let (targets, listed) = if let Some(labels) = &options.labels {
+        let table = SideTable::of_targets(labels, &NameIndex::of_names(&names), options.choice())?;
+        (notes, strangers) = (table.notes, table.strangers);
+        (table.columns, table.listed)
+    } else if options.class_from_name {
+        let target = Target::from_names(names.iter().map(|name| &**name), &mut notes);
+        let listed = target.values.iter().map(Option::is_some).collect();
+        (vec![target], listed)
+    } else {
+        let target = |(name, cells)| {
+            let line = |row: usize| lines.get(row).copied();
+            let values = clean(cells, line, ShortWords::KeepApart, &mut notes)?;
+            Ok(Target { name, kind: TargetKind::Open, values })
+        };
+        let targets = targets.into_iter().map(target).collect::<Parsed<_>>();
+        (targets.map_err(|fault| fault.in_file(path))?, Vec::new())
+    };
+    let unlisted = (0..listed.len()).filter(|&row| !listed[row]).collect();
+    let (path, classes) = (path.into(), targets[0].values.clone());
+    Ok(FeatureTable { path, names, classes, columns, values, targets, unlisted, strangers, notes })
+}
+
+fn parse(text: &str, chosen: &[String]) -> Parsed<Cells> {
     let (mut header, mut rows) = Header::find(text)?;
     // R's write.table gives the row names no heading.
     let first_rows = rows.peek(4)?;
@@ -104,14 +172,17 @@ fn parse(text: &str, path: &Path) -> Parsed<FeatureTable> {
         column < graph.min(class) && is_one_of(header.cell(column), &["", "unnamed0", "index", "x"])
     };
     let width = header.width();
-    let features: Vec<usize> =
-        (0..width).filter(|&c| c != graph && c != class && !is_index(c)).collect();
+    let targets = CLASS.columns(&Headings::of_row(&header), chosen, vec![class])?;
+    let is_feature =
+        |c: &usize| *c != graph && *c != class && !targets.contains(c) && !is_index(*c);
+    let features: Vec<usize> = (0..width).filter(is_feature).collect();
     if features.is_empty() {
         return Err(header.fault("there are no feature columns beside graph and class"));
     }
     let has_point = |row: &Row| features.iter().any(|&column| row.cell(column).contains('.'));
     let has_points = first_rows.iter().any(has_point) && text.contains(['"', ';', '\t']);
-    let (mut names, mut classes, mut values) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut names, mut lines, mut values) = (Vec::new(), Vec::new(), Vec::new());
+    let mut cells = vec![Vec::new(); targets.len()];
     while let Some(row) = rows.next()? {
         if row.cells == header.cells {
             continue;
@@ -143,7 +214,10 @@ fn parse(text: &str, path: &Path) -> Parsed<FeatureTable> {
             values.push(value);
         }
         names.push(unguarded(row.cell(graph)).into());
-        classes.push(Some(unguarded(row.cell(class))).filter(|c| !c.is_empty()).map(String::from));
+        lines.push(row.line);
+        for (cells, &column) in cells.iter_mut().zip(&targets) {
+            cells.push(unguarded(row.cell(column)).into());
+        }
     }
     if names.is_empty() {
         return Err(Fault::new("the table has a header but no rows"));
@@ -151,5 +225,6 @@ fn parse(text: &str, path: &Path) -> Parsed<FeatureTable> {
     let values =
         Array2::from_shape_vec((names.len(), features.len()), values).map_err(Fault::new)?;
     let columns = features.iter().map(|&column| unguarded(header.cell(column)).into()).collect();
-    Ok(FeatureTable { path: path.into(), names, classes, columns, values })
+    let targets = targets.iter().map(|&column| header.cell(column).into()).zip(cells).collect();
+    Ok(Cells { names, lines, targets, columns, values })
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::npz::NpzWriter;
-use super::spreadsheet_text;
 use crate::atomic::AtomicFile;
 use crate::error::{Error, Result, quoted};
+use crate::spreadsheet::spreadsheet_text;
 
 /// Spreads a number's bits over the top of a hash.
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;

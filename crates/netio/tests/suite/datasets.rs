@@ -145,7 +145,6 @@ fn damaged_tu_files_are_refused() {
         ("A", "1, 2\n", "line 1: nodes 1 and 2 are in different graphs"),
         ("A", "1, 3\n3", "line 2: expected two node numbers"),
         ("A", "1, 3\n3, 1\n", "looks truncated"),
-        ("graph_indicator", "1\n3\n", "graph 2 has no nodes"),
         ("graph_indicator", "1\n4000000000\n", "line 2: there is no graph 4000000000"),
         ("graph_labels", "1\n", "1 labels, but the graph indicator lists 2 graphs"),
         ("node_labels", "1\n", "lists 6 nodes"),

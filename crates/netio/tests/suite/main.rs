@@ -3,9 +3,12 @@
 mod datasets;
 mod fixtures;
 mod fuzz;
+mod molecules;
+mod packed;
 mod side_tables;
 mod structured;
 mod tabular;
+mod targets;
 mod writers;
 
 use std::fs;

@@ -1,6 +1,6 @@
 //! Labels, groups, starts, splits and lists.
 
-use netio::{Dataset, DatasetOptions, read_groups, read_list, read_splits, read_start};
+use netio::{Dataset, DatasetOptions, Split, read_groups, read_list, read_splits, read_start};
 
 use crate::{Scratch, assert_error, open, read};
 
@@ -42,7 +42,7 @@ fn nothing_is_dropped_silently() {
     assert!(
         labelled("1,Yeast\n2,yeast\nn3,z\n").unwrap().notes()[0]
             .to_string()
-            .contains("differ only in case")
+            .contains(r#"read "yeast" as "Yeast""#)
     );
 }
 
@@ -86,7 +86,7 @@ fn splits_and_lists() {
     let splits = |text| read_splits(scratch.write("s.json", text));
     assert_eq!(
         splits(r#"[{"test": [2, 0], "train": [1]}, {"test": [1]}]"#).unwrap(),
-        [vec![2, 0], vec![1]]
+        [Split { test: vec![2, 0], train: Some(vec![1]) }, Split { test: vec![1], train: None }]
     );
     assert_error(splits(r#"[{"test": [-1]}]"#), "line 1 column");
     assert_error(splits(r#"[{"test": []}]"#), "split 1 has no test indices");

@@ -151,7 +151,7 @@ impl Args {
 
     fn read_splits(&self, networks: usize) -> Result<Option<Vec<Vec<usize>>>> {
         let read = |path: &Path| {
-            let splits = netio::read_splits(path)?;
+            let splits = Vec::from_iter(netio::read_splits(path)?.into_iter().map(|s| s.test));
             Folds::given(networks, splits.clone()).with_context(|| path.display().to_string())?;
             Ok(splits)
         };

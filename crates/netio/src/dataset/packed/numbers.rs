@@ -4,10 +4,11 @@ use crate::error::{Fault, Parsed, quoted};
 use crate::table::Lines;
 use crate::text::whole_number;
 
-/// Calls `visit` with the `N` numbers, each from 1, of every line that is not blank.
+/// Calls `visit` with the `N` numbers of every line that is not blank. `expected` describes them.
 #[inline]
 pub(super) fn for_each_line<const N: usize>(
     text: &str,
+    expected: &str,
     mut visit: impl FnMut([usize; N]) -> Parsed<()>,
 ) -> Parsed<()> {
     let bytes = text.as_bytes();
@@ -22,7 +23,7 @@ pub(super) fn for_each_line<const N: usize>(
         } else {
             let (_, line) = Lines::new(&text[start..]).next().unwrap_or_default();
             start += line.len() + 1 + usize::from(bytes[start + line.len()..].starts_with(b"\r\n"));
-            any_line(line).map_err(|fault| fault.on_line(number))?
+            any_line(line, expected).map_err(|fault| fault.on_line(number))?
         };
         values.map_or(Ok(()), &mut visit).map_err(|fault| fault.on_line(number))?;
     }
@@ -52,14 +53,11 @@ fn plain_line<const N: usize>(bytes: &[u8]) -> Option<([usize; N], usize)> {
     Some((values, at))
 }
 
-fn any_line<const N: usize>(line: &str) -> Parsed<Option<[usize; N]>> {
+fn any_line<const N: usize>(line: &str, expected: &str) -> Parsed<Option<[usize; N]>> {
     let words = line.split([',', ';', ' ', '\t']).filter(|word| !word.is_empty());
     match words.map(whole_number).collect::<Option<Vec<_>>>().map(<[usize; N]>::try_from) {
         Some(Ok(values)) => Ok(Some(values)),
         Some(Err(none)) if none.is_empty() => Ok(None),
-        _ => {
-            let expected = if N == 1 { "a graph number" } else { "two node numbers" };
-            Err(Fault::new(format!("expected {expected}, found {}", quoted(line))))
-        }
+        _ => Err(Fault::new(format!("expected {expected}, found {}", quoted(line)))),
     }
 }

@@ -1,0 +1,212 @@
+//! Files with a line for each node, arc or graph, and one or several values on it.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use netgraph::{Column, Label};
+
+use super::spool::Spool;
+use crate::blocks::Blocks;
+use crate::error::{Error, Fault, Parsed, Result, counted, quoted};
+use crate::raw::Attributes;
+use crate::table::Lines;
+use crate::targets::spelling::{ShortWords, clean};
+use crate::targets::{Target, TargetKind};
+use crate::text::is_missing;
+
+/// The lines that a file must have, and who says so.
+#[derive(Clone, Copy)]
+pub(super) struct Expected<'a> {
+    pub count: usize,
+    pub things: &'a str,
+    pub source: &'a str,
+}
+
+impl Expected<'_> {
+    pub fn check(self, found: usize, noun: &str, path: &Path) -> Result<()> {
+        let Self { count, things, source } = self;
+        match found == count {
+            true => Ok(()),
+            false => Err(Error::invalid(
+                path,
+                format!("{found} {noun}, but {source} lists {count} {things}"),
+            )),
+        }
+    }
+}
+
+/// The values of all the nodes or arcs, row after row.
+#[derive(Debug)]
+pub(super) struct Columns<T> {
+    names: Vec<Arc<str>>,
+    values: Spool<T>,
+}
+
+pub(super) fn spool_fault(error: std::io::Error) -> Fault {
+    Fault::new(format!(
+        "cannot use a temporary file in {}: {error}",
+        std::env::temp_dir().display()
+    ))
+}
+
+/// Calls `visit` with each line that is not blank.
+fn for_each_line(text: &str, mut visit: impl FnMut(&str) -> Parsed<()>) -> Parsed<()> {
+    let mut lines = Lines::new(text).map(|(number, line)| (number, line.trim_ascii()));
+    lines.try_for_each(|(number, line)| match line {
+        "" => Ok(()),
+        _ => visit(line).map_err(|fault| fault.on_line(number)),
+    })
+}
+
+/// The values on a line, which commas separate, or else blanks.
+fn cells(line: &str) -> impl Iterator<Item = &str> {
+    let has_commas = line.bytes().any(|byte| byte == b',');
+    let cells = line.split(move |c: char| if has_commas { c == ',' } else { c.is_whitespace() });
+    cells.map(str::trim_ascii).filter(move |cell| has_commas || !cell.is_empty())
+}
+
+/// Refuses a line of `found` values unless the earlier lines have as many.
+fn check_width(width: &mut Option<usize>, found: usize) -> Parsed<()> {
+    match *width.get_or_insert(found) {
+        width if width == found => Ok(()),
+        width => {
+            Err(Fault::new(format!("{}, but the first line has {width}", counted(found, "value"))))
+        }
+    }
+}
+
+impl<T: Pod> Columns<T> {
+    fn read(
+        path: &Path,
+        noun: &str,
+        expected: Expected,
+        mut push_line: impl FnMut(&str, &mut Vec<T>) -> Parsed<()>,
+    ) -> Result<Self> {
+        let (mut values, mut width) = (Spool::new(), None);
+        Blocks::for_each(path, |text| {
+            for_each_line(text, |line| {
+                let before = values.len();
+                push_line(line, &mut values.tail)?;
+                check_width(&mut width, values.len() - before)
+            })?;
+            values.spill().map_err(spool_fault)
+        })?;
+        expected.check(values.len() / width.unwrap_or(1), noun, path)?;
+        Ok(Self { names: vec!["".into(); width.unwrap_or(0)], values })
+    }
+
+    /// The columns' values in some `rows`.
+    fn gather<U>(
+        &self,
+        rows: impl Iterator<Item = Range<usize>>,
+        convert: fn(T) -> U,
+    ) -> Parsed<Vec<Column<U>>> {
+        let width = self.names.len();
+        let ranges = rows.map(|rows| rows.start * width..rows.end * width);
+        let values = self.values.gather(ranges).map_err(spool_fault)?;
+        let column = |(at, name): (usize, &Arc<str>)| {
+            let values = values.iter().skip(at).step_by(width).map(|&value| convert(value));
+            Column::new(name.clone(), values.collect())
+        };
+        Ok(self.names.iter().enumerate().map(column).collect())
+    }
+}
+
+/// The labels and numbers of the nodes, or of the arcs.
+#[derive(Debug, Default)]
+pub(super) struct SpooledAttributes {
+    labels: Option<Columns<u64>>,
+    numbers: Option<Columns<f32>>,
+}
+
+impl SpooledAttributes {
+    pub fn read(labels: Option<&Path>, numbers: Option<&Path>, expected: Expected) -> Result<Self> {
+        let (labels, numbers) = rayon::join(
+            || labels.map(|path| read_labels(path, expected)).transpose(),
+            || numbers.map(|path| read_numbers(path, expected)).transpose(),
+        );
+        Ok(Self { labels: labels?, numbers: numbers? })
+    }
+
+    /// One file of either kind: labels if it holds only whole numbers, as OGB's atoms and bonds do.
+    pub fn read_either(path: Option<&Path>, expected: Expected) -> Result<Self> {
+        let mut is_whole = true;
+        if let Some(path) = path {
+            let mut blocks = Blocks::open(path, false)?;
+            while is_whole && let Some(block) = blocks.next()? {
+                is_whole = !block.text.contains(['.', 'e', 'E']);
+            }
+        }
+        Self::read(path.filter(|_| is_whole), path.filter(|_| !is_whole), expected)
+    }
+
+    pub fn gather(&self, rows: impl Iterator<Item = Range<usize>> + Clone) -> Parsed<Attributes> {
+        let labels = self.labels.as_ref().map(|all| all.gather(rows.clone(), Label));
+        let numbers = self.numbers.as_ref().map(|all| all.gather(rows, |number| number));
+        let (labels, numbers) = (labels.transpose()?, numbers.transpose()?);
+        Ok(Attributes { labels: labels.unwrap_or_default(), numbers: numbers.unwrap_or_default() })
+    }
+}
+
+fn read_labels(path: &Path, expected: Expected) -> Result<Columns<u64>> {
+    let read = |separator| {
+        Columns::read(path, "labels", expected, |line, labels| {
+            labels.extend(line.split(separator).map(|cell| Label::of(cell.trim_ascii()).0));
+            Ok(())
+        })
+    };
+    // The temporal sets list a varying number of times and states, which together are one label.
+    read(',').or_else(|_| read('\n'))
+}
+
+fn read_numbers(path: &Path, expected: Expected) -> Result<Columns<f32>> {
+    Columns::read(path, "rows of attributes", expected, |line, numbers| {
+        for cell in cells(line) {
+            numbers.push(match cell.parse() {
+                Ok(number) => number,
+                Err(_) if is_missing(cell) => f32::NAN,
+                Err(_) => return Err(Fault::new(format!("{} is not a number", quoted(cell)))),
+            });
+        }
+        Ok(())
+    })
+}
+
+/// The targets in a file with a line a graph. They are called `name`, or `name_1` and so on.
+pub(super) fn read_targets(
+    path: &Path,
+    name: &str,
+    kind: TargetKind,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Target>> {
+    let (mut columns, mut width): (Vec<Vec<String>>, _) = (Vec::new(), None);
+    Blocks::for_each(path, |text| {
+        for_each_line(text, |line| {
+            // A class may be several words, and pandas writes a lone missing value as "".
+            let row: Vec<_> = match kind {
+                TargetKind::Numbers => cells(line).collect(),
+                _ => line.split(',').map(|cell| cell.trim_ascii().trim_matches('"')).collect(),
+            };
+            check_width(&mut width, row.len())?;
+            columns.resize(row.len(), Vec::new());
+            columns.iter_mut().zip(row).for_each(|(column, cell)| column.push(cell.into()));
+            Ok(())
+        })
+    })?;
+    columns.resize(columns.len().max(1), Vec::new());
+    let target = |(number, cells)| {
+        let values = clean(cells, |_| None, ShortWords::KeepApart, notes)?;
+        let numbers = || values.iter().flatten().map(|value| (value, value.parse::<f64>()));
+        if let (TargetKind::Numbers, Some((word, _))) = (kind, numbers().find(|n| n.1.is_err())) {
+            return Err(Fault::new(format!("{} is not a number", quoted(word))));
+        }
+        // Some sets keep measurements in the file that is meant for classes.
+        let is_measured = numbers().any(|(_, number)| number.is_ok_and(|n| n.fract() != 0.0));
+        let kind = if kind == TargetKind::Classes && is_measured { TargetKind::Open } else { kind };
+        let name = if width > Some(1) { format!("{name}_{number}") } else { name.into() };
+        Ok(Target { name, kind, values })
+    };
+    (1..).zip(columns).map(target).collect::<Parsed<_>>().map_err(|fault| fault.in_file(path))
+}
