@@ -4,6 +4,7 @@ mod bank;
 mod binary_patterns;
 mod large;
 mod llna;
+mod neighborhoods;
 mod omega;
 mod simd;
 mod structural;
@@ -12,6 +13,7 @@ mod triangles;
 pub use bank::Bank;
 pub use binary_patterns::{BinaryPatterns, BinaryPatternsError};
 pub use llna::Llna;
+pub use neighborhoods::{neighborhood_counts, neighborhood_scores};
 pub use omega::{Histogram, Omega, Scope};
 pub use structural::Structural;
 

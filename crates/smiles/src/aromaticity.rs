@@ -11,9 +11,9 @@
 //! All cycles count, because a "smallest set of rings" depends on the order of the atoms.
 
 use crate::adjacency::Link;
-use crate::draft::Structure;
 use crate::element::Element;
 use crate::parts::BondOrder;
+use crate::structure::Structure;
 
 /// The rim of two fused six-membered rings.
 const LONGEST_CYCLE: usize = 10;

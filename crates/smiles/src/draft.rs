@@ -1,10 +1,10 @@
 //! A molecule as it was written, and the steps that bring it to a plain Kekulé form.
 
-use crate::adjacency::Adjacency;
 use crate::element::Element;
 use crate::error::{Cause, MAX_ATOMS, MAX_BONDS, PartsError};
 use crate::kekulize::{Need, kekulize};
 use crate::parts::{Atom, Bond, BondOrder};
+use crate::structure::Structure;
 
 /// What the way of writing an atom says about it.
 #[derive(Debug, Clone, Copy, Default)]
@@ -22,17 +22,8 @@ pub(crate) struct Draft {
     pub bonds: Vec<Bond>,
 }
 
-/// A molecule with neither aromatic nor dative bonds, whose hydrogens are counts.
-#[derive(Debug, Clone)]
-pub(crate) struct Structure {
-    pub atoms: Vec<Atom>,
-    pub bonds: Vec<Bond>,
-    pub adjacency: Adjacency,
-    /// For each bond, whether it lies in a ring.
-    pub in_ring: Vec<bool>,
-}
-
 impl Draft {
+    /// The molecule with neither aromatic nor dative bonds, and with its hydrogens as counts.
     pub fn resolve(self) -> Result<Structure, PartsError> {
         self.check()?;
         let mut structure = Structure::new(self.atoms, self.bonds);
@@ -66,22 +57,6 @@ impl Draft {
 }
 
 impl Structure {
-    fn new(atoms: Vec<Atom>, bonds: Vec<Bond>) -> Self {
-        let adjacency = Adjacency::new(atoms.len(), &bonds);
-        let in_ring = adjacency.cycle_bonds(|_| true);
-        Self { atoms, bonds, adjacency, in_ring }
-    }
-
-    /// The sum of an atom's bond orders, its hydrogens included.
-    pub fn valence(&self, atom: usize) -> u32 {
-        let orders = self.adjacency.of(atom).iter().map(|link| self.bonds[link.bond].order);
-        u32::from(self.atoms[atom].hydrogens) + orders.map(BondOrder::valence).sum::<u32>()
-    }
-
-    pub fn atom_in_ring(&self, atom: usize) -> bool {
-        self.adjacency.of(atom).iter().any(|link| self.in_ring[link.bond])
-    }
-
     /// Adds the implied hydrogens, and says which aromatic atoms still lack a double bond.
     fn fill_valences(&mut self, spellings: &[Spelling]) -> Result<Vec<Need>, PartsError> {
         let mut valences: Vec<u32> = self.atoms.iter().map(|atom| atom.hydrogens.into()).collect();

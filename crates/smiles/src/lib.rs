@@ -10,7 +10,10 @@ mod kekulize;
 mod molecule;
 mod parse;
 mod parts;
+mod rings;
+mod roles;
 mod scaffold;
+mod structure;
 
 pub use element::Element;
 pub use error::{Cause, MAX_ATOMS, MAX_BONDS, PartsError, SmilesError};

@@ -3,9 +3,10 @@
 use netgraph::Graph;
 
 use crate::aromaticity::mark_aromatic;
-use crate::draft::{Draft, Spelling, Structure};
+use crate::draft::{Draft, Spelling};
 use crate::error::{Cause, PartsError, SmilesError};
 use crate::parts::{Atom, Bond};
+use crate::structure::Structure;
 use crate::{graph, parse, scaffold};
 
 /// Atoms and bonds in a form that no spelling changes, but for the order of the atoms.
@@ -53,6 +54,10 @@ impl Molecule {
     }
 
     /// The graph with a node for each atom, in the same order, and an edge for each bond.
+    ///
+    /// The nodes have the label columns `element`, `hydrogens`, `charge`, `role` (such as `acid`,
+    /// `base` or `donor`) and `ring` (the size of the smallest ring through the atom, up to 13,
+    /// unless that is 5 or 6; else 0). The edges have the label column `bond`.
     pub fn to_graph(&self) -> Graph {
         graph::to_graph(&self.0)
     }

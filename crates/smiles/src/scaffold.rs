@@ -2,8 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::draft::Structure;
 use crate::element::Element;
+use crate::structure::Structure;
 
 /// An atom's hash takes in all that lies within this many bonds.
 const MOST_ROUNDS: usize = 32;

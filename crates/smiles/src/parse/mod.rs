@@ -6,10 +6,11 @@
 mod atom;
 mod cursor;
 
-use crate::draft::{Draft, Structure};
+use crate::draft::Draft;
 use crate::element::Element;
 use crate::error::{Cause, MAX_ATOMS, MAX_BONDS, SmilesError};
 use crate::parts::{Bond, BondOrder};
+use crate::structure::Structure;
 use cursor::Cursor;
 
 /// What is written between two atoms.

@@ -1,5 +1,6 @@
 //! The crate's tests, in one binary.
 
+mod columns;
 mod errors;
 mod grammar;
 mod scaffolds;

@@ -103,6 +103,11 @@ fn a_random_molecule_is_the_same_in_any_order_and_kekule_form() {
         assert_eq!(again.atoms(), atoms, "{smiles}");
         let bonds = sorted_bonds(&molecule, &|atom| atom);
         assert_eq!(sorted_bonds(&again, &|atom| order[atom as usize]), bonds, "{smiles}");
+        let (graph, renumbered) = (molecule.to_graph(), again.to_graph());
+        for (before, after) in graph.node_labels().iter().zip(renumbered.node_labels()) {
+            let moved: Vec<_> = order.iter().map(|&atom| before.values[atom as usize]).collect();
+            assert_eq!(after.values, moved, "{} of {smiles}", before.name);
+        }
         assert_eq!(again.scaffold_key(), molecule.scaffold_key(), "{smiles}");
         aromatic += usize::from(bonds.iter().any(|bond| bond.2 == BondOrder::Aromatic));
     }
