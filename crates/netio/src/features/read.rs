@@ -11,13 +11,16 @@ use crate::dataset::DatasetOptions;
 use crate::error::{Fault, Parsed, Result, counted, quoted};
 use crate::side_table::{NameIndex, SideTable, Strangers};
 use crate::spreadsheet::unguarded;
-use crate::table::keyed::choice::{CLASS, Headings};
+use crate::table::keyed::choice::{CLASS, Headings, is_remark};
 use crate::table::{Dialect, Row, Rows};
+use crate::targets::numbers::has_decimal_comma;
 use crate::targets::spelling::{ShortWords, clean};
 use crate::targets::{Target, TargetKind, Targets, refuse_lacking};
 use crate::text::{is_one_of, number, parse_file};
 
 const TITLE_ROWS: usize = 8;
+/// What spreadsheets call a row that is computed from the others.
+const SUMMARIES: &[&str] = &["total", "grandtotal", "sum", "mean", "average"];
 
 /// A table of features.
 #[derive(Debug, Clone, PartialEq)]
@@ -73,6 +76,7 @@ pub(super) struct Cells {
     pub lines: Vec<usize>,
     /// Each target's heading and cells.
     pub targets: Vec<(String, Vec<String>)>,
+    pub has_decimal_commas: bool,
     pub columns: Vec<String>,
     pub values: Array2<f64>,
 }
@@ -131,7 +135,7 @@ pub fn read_features_with(
     let path = path.as_ref();
     options.check().map_err(|fault| fault.in_file(path))?;
     let chosen = if options.labels.is_some() { &[][..] } else { &options.target };
-    let Cells { names, lines, targets, columns, values } =
+    let Cells { names, lines, targets, has_decimal_commas, columns, values } =
         parse_file(path, |text| parse(text, chosen))?;
     let (mut notes, mut strangers) = (Vec::new(), Strangers::none(path));
     let (targets, listed) = if let Some(labels) = &options.labels {
@@ -145,7 +149,7 @@ pub fn read_features_with(
     } else {
         let target = |(name, cells)| {
             let line = |row: usize| lines.get(row).copied();
-            let values = clean(cells, line, ShortWords::KeepApart, &mut notes)?;
+            let values = clean(cells, line, ShortWords::KeepApart, has_decimal_commas, &mut notes)?;
             Ok(Target { name, kind: TargetKind::Open, values })
         };
         let targets = targets.into_iter().map(target).collect::<Parsed<_>>();
@@ -173,8 +177,13 @@ fn parse(text: &str, chosen: &[String]) -> Parsed<Cells> {
     };
     let width = header.width();
     let targets = CLASS.columns(&Headings::of_row(&header), chosen, vec![class])?;
-    let is_feature =
-        |c: &usize| *c != graph && *c != class && !targets.contains(c) && !is_index(*c);
+    let is_feature = |c: &usize| {
+        *c != graph
+            && *c != class
+            && !targets.contains(c)
+            && !is_index(*c)
+            && !is_remark(header.cell(*c))
+    };
     let features: Vec<usize> = (0..width).filter(is_feature).collect();
     if features.is_empty() {
         return Err(header.fault("there are no feature columns beside graph and class"));
@@ -186,6 +195,12 @@ fn parse(text: &str, chosen: &[String]) -> Parsed<Cells> {
     while let Some(row) = rows.next()? {
         if row.cells == header.cells {
             continue;
+        }
+        if row.cell(class).is_empty() && is_one_of(row.cell(graph), SUMMARIES) {
+            return Err(row.fault(format!(
+                "{} sums up the table, and is no network; delete the row",
+                quoted(row.cell(graph))
+            )));
         }
         if row.cells.len() < width || row.width() > width {
             let found = counted(row.width(), "field");
@@ -226,5 +241,6 @@ fn parse(text: &str, chosen: &[String]) -> Parsed<Cells> {
         Array2::from_shape_vec((names.len(), features.len()), values).map_err(Fault::new)?;
     let columns = features.iter().map(|&column| unguarded(header.cell(column)).into()).collect();
     let targets = targets.iter().map(|&column| header.cell(column).into()).zip(cells).collect();
-    Ok(Cells { names, lines, targets, columns, values })
+    let has_decimal_commas = first_rows.iter().any(|row| row.texts().any(has_decimal_comma));
+    Ok(Cells { names, lines, targets, has_decimal_commas, columns, values })
 }

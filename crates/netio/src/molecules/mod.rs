@@ -18,12 +18,15 @@ use crate::network::Network;
 use crate::notes::Notes;
 use crate::side_table::Choice;
 use crate::spreadsheet::unguarded;
-use crate::table::keyed::choice::{CLASS, check_width};
+use crate::table::keyed::choice::{CLASS, check_width, is_remark};
+use crate::targets::numbers::has_decimal_comma;
 use crate::targets::spelling::{ShortWords, clean};
 use crate::targets::{Target, TargetKind};
 use crate::text::{is_one_of, simplified};
 
 const EXTENSIONS: &[&str] = &["smi", "smiles", "ism", "can", "cxsmiles"];
+/// The rows that are searched for decimal commas.
+const SAMPLED_ROWS: usize = 1000;
 /// Headings of the molecules' names, beside those that end in `_id` or `_name`.
 const ID_HEADINGS: &[&str] = &[
     "id", "name", "title", "molecule", "compound", "molid", "molname", "idnumber", "cid", "sid",
@@ -68,14 +71,16 @@ impl MoleculeReader {
         if !(is_smi || may_be_table(&extension) && path.is_file()) {
             return Ok(None);
         }
+        // Otherwise a fault is left to the reader of networks, where it can be skipped.
+        let is_meant = is_smi || !choice.columns.is_empty();
         let mut blocks = match Blocks::open(path, !is_smi) {
-            Err(_) if !is_smi => return Ok(None),
+            Err(_) if !is_meant => return Ok(None),
             blocks => blocks?,
         };
         let block = match blocks.next() {
             Ok(Some(block)) if is_smi || is_molecule_table(&block.text, &extension) => block,
-            Ok(None) if is_smi => return Err(Error::invalid(path, "the file is empty")),
-            Err(error) if is_smi => return Err(error),
+            Ok(None) if is_meant => return Err(Error::invalid(path, "the file is empty")),
+            Err(error) if is_meant => return Err(error),
             _ => return Ok(None),
         };
         let has_columns = choice.id.is_some() || !choice.columns.is_empty();
@@ -203,7 +208,10 @@ impl MoleculeTable {
             let heading = simplified(headings.of(column));
             let is_index = self.layout.header.is_some() && matches!(&*heading, "" | "unnamed0");
             ![Some(self.layout.smiles), self.id].contains(&Some(column))
-                && !(is_index || is_id_heading(headings.of(column)) || heading.contains("smiles"))
+                && !(is_index
+                    || is_remark(&heading)
+                    || is_id_heading(headings.of(column))
+                    || heading.contains("smiles"))
         };
         let open: Vec<_> = (0..self.layout.width).filter(is_open).collect();
         if open.is_empty() && chosen.is_empty() {
@@ -235,6 +243,9 @@ impl MoleculeTable {
         notes: &mut Vec<String>,
     ) -> Parsed<Vec<Option<String>>> {
         let cells = (0..self.len()).map(|row| self.cell(row, column).into()).collect();
-        clean(cells, |row| Some(self.lines[row]), short_words, notes)
+        let has_commas =
+            |row| (0..self.layout.width).any(|at| has_decimal_comma(self.cell(row, at)));
+        let commas_nearby = (0..self.len().min(SAMPLED_ROWS)).any(has_commas);
+        clean(cells, |row| Some(self.lines[row]), short_words, commas_nearby, notes)
     }
 }

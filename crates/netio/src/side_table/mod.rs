@@ -86,7 +86,13 @@ impl SideTable {
             let mut answer = answer(text, names, choice, role, &mut notes).map_err(advise)?;
             let mut columns = Vec::new();
             for (name, cells) in std::mem::take(&mut answer.columns) {
-                let values = clean(cells, |row| Some(answer.rows[row].1), short_words, &mut notes)?;
+                let values = clean(
+                    cells,
+                    |row| Some(answer.rows[row].1),
+                    short_words,
+                    answer.has_decimal_commas,
+                    &mut notes,
+                )?;
                 let values = answer.by_thing(names.len(), values).map_err(advise)?;
                 columns.push(Target { name, kind: TargetKind::Open, values });
             }

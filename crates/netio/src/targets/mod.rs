@@ -1,6 +1,6 @@
 //! What is to be predicted of each network: classes or numbers, in one or several columns.
 
-mod numbers;
+pub(crate) mod numbers;
 pub(crate) mod spelling;
 
 use std::path::PathBuf;

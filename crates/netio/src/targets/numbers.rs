@@ -28,20 +28,35 @@ pub(super) fn is_number(text: &str) -> bool {
     respelt(text, '.').or_else(|| respelt(text, ',')).is_some()
 }
 
-/// Respells `numbers`, or gives the place of one that is in doubt, and why.
-pub(super) fn respell(numbers: &[&str]) -> Result<Vec<String>, (usize, String)> {
+/// Whether `text` is a number only if its comma is a decimal mark.
+pub(crate) fn has_decimal_comma(text: &str) -> bool {
+    text.contains(',') && respelt(text, ',').is_some() && respelt(text, '.').is_none()
+}
+
+/// Respells `numbers`, or gives the place of one that is in doubt, and why. `commas_nearby` says
+/// that their table has decimal commas elsewhere.
+pub(super) fn respell(
+    numbers: &[&str],
+    commas_nearby: bool,
+) -> Result<Vec<String>, (usize, String)> {
     let read = |decimal| -> Result<Vec<_>, usize> {
         (0..numbers.len()).map(|at| respelt(numbers[at], decimal).ok_or(at)).collect()
     };
     match (read('.'), read(',')) {
-        // A point is a decimal point unless another cell rules that out.
-        (Ok(points), Ok(commas)) => match numbers.iter().position(|number| number.contains(',')) {
-            None => Ok(points),
-            Some(at) => {
-                let (cell, point, comma) = (quoted(numbers[at]), &points[at], &commas[at]);
-                Err((at, format!("{cell} could be {comma} or {point}; write it as one of those")))
-            }
-        },
+        // A point is a decimal point, and a comma is in doubt, unless the table shows the reverse.
+        (Ok(points), Ok(commas)) => {
+            let doubtful = if commas_nearby { '.' } else { ',' };
+            let Some(at) = numbers.iter().position(|number| number.contains(doubtful)) else {
+                return Ok(if commas_nearby { commas } else { points });
+            };
+            let (cell, point, comma) = (quoted(numbers[at]), &points[at], &commas[at]);
+            Err((
+                at,
+                format!(
+                    "{cell} could be {comma} or {point}; save it without thousands marks, or with a fourth decimal"
+                ),
+            ))
+        }
         (Ok(plain), Err(_)) | (Err(_), Ok(plain)) => Ok(plain),
         (Err(comma), Err(point)) => {
             let [with_comma, with_point] = [comma, point].map(|at| quoted(numbers[at]));

@@ -31,24 +31,29 @@ pub(crate) enum ShortWords {
     Merge,
 }
 
-/// The values of a column of `cells`. `line` gives a cell's line, and `notes` gets what was merged.
+/// The values of a column of `cells`. `line` gives a cell's line, `commas_nearby` says that its table
+/// has decimal commas, and `notes` gets what was merged.
 pub(crate) fn clean(
     mut cells: Vec<String>,
     line: impl Fn(usize) -> Option<usize>,
     short_words: ShortWords,
+    commas_nearby: bool,
     notes: &mut Vec<String>,
 ) -> Parsed<Vec<Option<String>>> {
     let fault = |(at, cause): (usize, String)| match line(at) {
         Some(line) => Fault::at(line, cause),
         None => Fault::new(cause),
     };
-    for cell in cells.iter_mut().filter(|cell| !cell.is_ascii() || cell.contains("  ")) {
+    let is_typed = short_words != ShortWords::KeepApart;
+    let has_odd_blanks =
+        |cell: &str| !cell.is_ascii() || cell.contains(char::is_control) || cell.contains("  ");
+    for cell in cells.iter_mut().filter(|cell| is_typed && has_odd_blanks(cell)) {
         *cell = cell.split_whitespace().collect::<Vec<_>>().join(" ");
     }
     let mut column = Column::of(cells.iter().map(|cell| Some(&**cell)));
     column.drop_missing();
     if short_words != ShortWords::Merge {
-        column.respell_numbers().map_err(fault)?;
+        column.respell_numbers(commas_nearby).map_err(fault)?;
     }
     column.merge(short_words, notes).map_err(fault)?;
     Ok(column.into_values())
@@ -121,15 +126,21 @@ impl Column {
     }
 
     /// Respells a column of numbers, and refuses measurements with a word among them.
-    fn respell_numbers(&mut self) -> Result<(), Flaw> {
+    fn respell_numbers(&mut self, commas_nearby: bool) -> Result<(), Flaw> {
         let (numbers, words): (Vec<_>, Vec<_>) = self.texts().partition(|(_, t)| is_number(t));
         if let Some(&(code, word)) = words.first() {
-            let is_stray = numbers.len() >= MANY_NUMBERS && numbers.len() >= 4 * words.len();
+            let is_spoilt = |(_, word): &(_, &str)| {
+                word.contains(char::is_numeric) || word.to_lowercase().ends_with("inf")
+            };
+            let has_fractions = numbers.iter().any(|(_, number)| number.contains(['.', ',']));
+            let is_stray = numbers.len() >= MANY_NUMBERS.max(4 * words.len())
+                || has_fractions && words.iter().all(is_spoilt);
             let cause = format!("{} is not a number, as the rest of its column is", quoted(word));
             return if is_stray { Err((self.levels[code].first, cause)) } else { Ok(()) };
         }
         let (codes, texts): (Vec<_>, Vec<_>) = numbers.into_iter().unzip();
-        let plain = respell(&texts).map_err(|(at, cause)| (self.levels[codes[at]].first, cause))?;
+        let plain = respell(&texts, commas_nearby)
+            .map_err(|(at, cause)| (self.levels[codes[at]].first, cause))?;
         codes.into_iter().zip(plain).for_each(|(code, text)| self.levels[code].text = Some(text));
         Ok(())
     }

@@ -197,7 +197,7 @@ pub(super) fn read_targets(
     })?;
     columns.resize(columns.len().max(1), Vec::new());
     let target = |(number, cells)| {
-        let values = clean(cells, |_| None, ShortWords::KeepApart, notes)?;
+        let values = clean(cells, |_| None, ShortWords::KeepApart, false, notes)?;
         let numbers = || values.iter().flatten().map(|value| (value, value.parse::<f64>()));
         if let (TargetKind::Numbers, Some((word, _))) = (kind, numbers().find(|n| n.1.is_err())) {
             return Err(Fault::new(format!("{} is not a number", quoted(word))));

@@ -163,3 +163,9 @@ pub(crate) fn check_width(row: &Row, header: &Row) -> Parsed<()> {
         header.cells.len()
     )))
 }
+
+/// Whether a column so headed is for people to read.
+pub(crate) fn is_remark(heading: &str) -> bool {
+    let word = simplified(heading);
+    matches!(word.strip_suffix('s').unwrap_or(&word), "remark" | "note" | "comment")
+}

@@ -11,6 +11,7 @@ use self::choice::{Headings, Role};
 use self::key::Candidate;
 use super::{Dialect, Row, Rows, Separator};
 use crate::error::{Fault, Parsed, counted, quoted};
+use crate::targets::numbers::has_decimal_comma;
 use crate::text::{is_one_of, number};
 
 /// Columns past this are not searched.
@@ -54,6 +55,7 @@ pub(crate) struct Answer {
     pub columns: Vec<(String, Vec<String>)>,
     /// The lines and keys of the rows that name nothing known.
     pub unknown: Vec<(usize, String)>,
+    pub has_decimal_commas: bool,
 }
 
 impl Answer {
@@ -200,20 +202,27 @@ impl<'a> Sheet<'a> {
             };
             (headings.name(column, query.role), known.iter().map(cell).collect())
         };
-        Ok(Answer { columns: chosen.into_iter().map(cells).collect(), rows, unknown })
+        let has_decimal_commas = known.iter().any(|row| row.texts().any(has_decimal_comma));
+        Ok(Answer {
+            columns: chosen.into_iter().map(cells).collect(),
+            rows,
+            unknown,
+            has_decimal_commas,
+        })
     }
 
-    /// The columns that hold something, other than keys and the rows' numbers.
+    /// The columns that hold something, other than keys, remarks and the rows' numbers.
     fn value_columns(&self, key: Option<usize>, known: &[&Row]) -> Vec<usize> {
         let width = known.iter().map(|row| row.width()).max().unwrap_or(0).min(MAX_COLUMNS);
         let is_used = |&column: &usize| self.body.iter().any(|row| !row.cell(column).is_empty());
         let mut columns: Vec<_> = (0..width).filter(|&c| Some(c) != key).filter(is_used).collect();
-        let is_spare_key = |&column: &usize| {
+        let is_spare = |&column: &usize| {
             (column == 0 && key::rises(&self.body, 0))
+                || choice::is_remark(self.header.as_ref().map_or("", |header| header.cell(column)))
                 || (key.is_none() && is_one_of(self.headings().of(column), key::HEADINGS))
         };
-        if !columns.iter().all(is_spare_key) {
-            columns.retain(|column| !is_spare_key(column));
+        if !columns.iter().all(is_spare) {
+            columns.retain(|column| !is_spare(column));
         }
         columns
     }
