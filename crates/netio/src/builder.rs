@@ -156,17 +156,3 @@ impl<'a> Builder<'a> {
         })
     }
 }
-
-/// The plain graph of `arcs`, with a note of what that lost.
-pub(crate) fn simple_graph(
-    nodes: usize,
-    arcs: &[(u32, u32)],
-    mirrored: bool,
-    notes: &mut Notes,
-) -> Parsed<netgraph::Graph> {
-    let listing = if mirrored { Listing::Mirrored } else { Listing::Unstated };
-    let raw = RawNetwork::new(NodeNames::numbered(0, nodes), Arcs::Pairs(arcs.into()), listing);
-    let network = RawNetwork { notes: notes.clone(), ..raw }.simplified(&Default::default())?;
-    *notes = network.notes;
-    Ok(network.graph)
-}

@@ -1,6 +1,10 @@
 //! Collects a dense matrix, row by row, straight into compressed rows.
 
 use crate::collector::put;
+use crate::error::{Fault, Parsed};
+use crate::format::Format;
+use crate::limits;
+use crate::message::Hint;
 use crate::names::NodeNames;
 use crate::notes::Note;
 use crate::raw::{Arcs, Listing, RawNetwork};
@@ -34,9 +38,13 @@ impl Cells {
 
     /// Adds the next row. Zero is no edge, nor is NaN, which stands for a missing value.
     #[inline]
-    pub fn push_row(&mut self, values: impl Iterator<Item = f64>) {
+    pub fn push_row(&mut self, values: &[f64]) -> Parsed<()> {
         let row = self.offsets.len() - 1;
-        for (column, value) in (self.first_column..).zip(values).filter(|cell| cell.1 != 0.0) {
+        if self.targets.capacity() - self.targets.len() < values.len() {
+            limits::check_edges(self.targets.len())?;
+            self.targets.reserve(values.len());
+        }
+        for (column, &value) in (self.first_column..).zip(values).filter(|cell| *cell.1 != 0.0) {
             if value.is_nan() {
                 self.gaps[usize::from(column < row)] += usize::from(column != row);
                 continue;
@@ -47,6 +55,7 @@ impl Cells {
             self.targets.push(column as u32);
         }
         self.offsets.push(self.targets.len());
+        Ok(())
     }
 
     pub fn finish(mut self, names: NodeNames) -> RawNetwork {
@@ -58,4 +67,23 @@ impl Cells {
         raw.notes.add(Note::MissingCells, self.gaps[0].max(self.gaps[1]));
         raw
     }
+}
+
+/// The rows' names, then the columns'. Sides without names count from 1, and where the two sides
+/// could be confused, the columns are called `right NAME`.
+pub(crate) fn two_mode_names(sizes: [usize; 2], names: [Option<Vec<&str>>; 2]) -> NodeNames {
+    let [rows, columns] = [0, 1].map(|side| match &names[side] {
+        Some(names) => names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>(),
+        None => (1..=sizes[side]).map(|number| number.to_string()).collect(),
+    });
+    let taken: foldhash::HashSet<&String> = rows.iter().collect();
+    let prefix = if columns.iter().any(|name| taken.contains(name)) { "right " } else { "" };
+    rows.iter().cloned().chain(columns.iter().map(|name| format!("{prefix}{name}"))).collect()
+}
+
+pub(crate) fn not_square(rows: impl std::fmt::Display, columns: impl std::fmt::Display) -> Fault {
+    Fault::new(format!("the matrix is not square: it has {columns} columns but {rows} rows")).hint(
+        "; if its rows and columns are different nodes, choose ",
+        Hint::Format(Format::TwoMode),
+    )
 }

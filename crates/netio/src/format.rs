@@ -10,10 +10,16 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub enum Format {
     /// An edge a line, with any common separator, and perhaps a header and more columns.
     EdgeList,
+    /// An edge list below a line with the numbers of nodes and edges.
+    Counted,
     /// A node and its neighbours a line.
     AdjacencyList,
     /// A dense square matrix, with or without names.
     Matrix,
+    /// A matrix whose rows and columns are different nodes.
+    TwoMode,
+    /// NumPy's `.npy` and `.npz`: a matrix, a stack of them, or one of SciPy's sparse ones.
+    NumPy,
     /// Matrix Market, coordinate or array.
     MatrixMarket,
     /// GraphML.
@@ -45,10 +51,13 @@ pub(crate) const OPEN_EXTENSIONS: [&str; 7] = ["txt", "csv", "tsv", "tab", "dat"
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 18] = [
         Self::EdgeList,
         Self::AdjacencyList,
+        Self::Counted,
         Self::Matrix,
+        Self::TwoMode,
+        Self::NumPy,
         Self::MatrixMarket,
         Self::GraphMl,
         Self::Gexf,
@@ -74,6 +83,9 @@ impl Format {
             Self::EdgeList => &["edgelist", "edges", "edge", "el"],
             Self::AdjacencyList => &["adjlist"],
             Self::Matrix => &["matrix"],
+            Self::Counted => &["counted"],
+            Self::TwoMode => &["twomode"],
+            Self::NumPy => &["npy", "npz"],
             Self::MatrixMarket => &["mtx", "mm"],
             Self::GraphMl => &["graphml", "graphmlz"],
             Self::Gexf => &["gexf"],

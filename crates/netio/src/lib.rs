@@ -21,7 +21,9 @@ mod names;
 mod naming;
 mod network;
 mod notes;
+mod npy;
 mod options;
+mod pair;
 mod raw;
 mod read;
 mod side_table;
@@ -31,6 +33,7 @@ mod spreadsheet;
 mod table;
 mod targets;
 mod text;
+mod write;
 
 pub use atomic::{AtomicFile, write_atomically};
 pub use collector::node_label;
@@ -41,7 +44,6 @@ pub use features::{
     FeatureTable, FeatureWriter, is_features_table, read_features, read_features_with,
 };
 pub use format::{Format, UnknownFormat};
-pub use formats::tabular::edge_list::write_edge_list;
 pub use lists::{read_list, read_start};
 pub use message::{Hint, Message, Wording};
 pub use names::NodeNames;
@@ -54,3 +56,4 @@ pub use side_table::read_groups;
 pub use splits::{Split, read_splits};
 pub use spreadsheet::spreadsheet_text;
 pub use targets::{Target, TargetKind, Targets};
+pub use write::write_edge_list;

@@ -25,12 +25,14 @@ pub(crate) enum Note {
     Complete,
     NoEdges,
     SimilarNames,
+    MarksAsNames,
     HashLines,
     UnlabelledNodes,
     MissingNumbers,
     NoNodeAttributes,
     NoEdgeAttributes,
     UnlistedNodes,
+    OtherArrays,
     Title,
     PossibleHeader,
     ColumnNumbers,
@@ -82,6 +84,8 @@ impl Note {
             }
             Self::NoNodeAttributes => "the format has no node attributes to use".into(),
             Self::NoEdgeAttributes => "the format has no edge attributes to use".into(),
+            Self::OtherArrays => format!("skipped {} beside the matrices", some("array")),
+            Self::MarksAsNames => format!("kept {} with a name such as NA", some("node")),
             Self::Title => format!("skipped {} above the table", some("line")),
             Self::PossibleHeader => {
                 "the first line was read as an edge, though it could be a header".into()
@@ -109,6 +113,7 @@ impl Note {
             Self::PartlyMirrored | Self::Triangular => {
                 note.hint("; ", Hint::Directed).then(" keeps the direction")
             }
+            Self::MarksAsNames => note.then("; for a missing node, write N/A"),
             Self::HashLines => note.then("; put such a name in quotes"),
             Self::PossibleHeader => note.then("; if it is one, call the columns source and target"),
             Self::ColumnNumbers => note

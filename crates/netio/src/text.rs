@@ -2,24 +2,47 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
 use flate2::bufread::MultiGzDecoder;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::error::{Error, Fault, Parsed, Result, quoted};
-use crate::limits::MAX_FILE_BYTES;
+use crate::limits::{MAX_FILE_BYTES, MAX_SWELLING, MAX_SWOLLEN_BYTES};
 
-/// Files that are mistaken for text, by their first bytes.
-const NOT_TEXT: [(&[u8], &str); 6] = [
-    (b"PK\x03\x04", "a zip archive or a spreadsheet workbook; unpack it, or save it as CSV"),
-    (b"\xd0\xcf\x11\xe0", "an Excel workbook; save it as CSV"),
-    (b"\xfd7zXZ", "an xz archive; unpack it"),
-    (b"BZh91AY", "a bzip2 archive; unpack it"),
-    (b"\x93NUMPY", "a NumPy array; save it with numpy.savetxt"),
-    (b"%PDF-", "a PDF document"),
+const UNPACK: &str = "unpack it";
+const SAVE_MATRIX: &str = "save the matrices as CSV or .npy";
+const EXPORT: &str = "export GraphML or an edge list";
+
+/// Files that are mistaken for text: where their mark is, the mark, what they are and what to do.
+const NOT_TEXT: [(usize, &[u8], &str, &str); 23] = [
+    (0, b"PK\x03\x04", "a zip archive or a spreadsheet workbook", "unpack it, or save it as CSV"),
+    (0, b"\xd0\xcf\x11\xe0", "an Excel workbook", "save it as CSV"),
+    (257, b"ustar", "a tar archive", UNPACK),
+    (0, b"\xfd7zXZ", "an xz archive", UNPACK),
+    (4, b"1AY&SY", "a bzip2 archive", UNPACK),
+    (0, b"7z\xbc\xaf", "a 7z archive", UNPACK),
+    (0, b"Rar!\x1a", "a RAR archive", UNPACK),
+    (0, b"\x28\xb5\x2f\xfd", "a Zstandard archive", UNPACK),
+    (0, b"MATLAB 5.0 MAT", "a MATLAB .mat file", SAVE_MATRIX),
+    (0, b"MATLAB 7.3 MAT", "a MATLAB .mat file", SAVE_MATRIX),
+    (0, b"\x89HDF", "an HDF5 file", SAVE_MATRIX),
+    (0, b"\x93NUMPY", "a NumPy array", "save this table as CSV"),
+    (0, b"RDX2\n", "an R workspace", EXPORT),
+    (0, b"RDX3\n", "an R workspace", EXPORT),
+    (0, b"X\n\0\0\0", "an R object (.rds)", EXPORT),
+    (0, b"\x80\x02", "a Python pickle", EXPORT),
+    (0, b"\x80\x03", "a Python pickle", EXPORT),
+    (0, b"\x80\x04", "a Python pickle", EXPORT),
+    (0, b"\x80\x05", "a Python pickle", EXPORT),
+    (0, b"\xe2\x9b\xbe gt", "a graph-tool .gt file", EXPORT),
+    (0, b"PAR1\x15", "a Parquet table", "save it as CSV"),
+    (0, b"SQLite format 3\0", "an SQLite database", EXPORT),
+    (0, b"%PDF-", "a PDF document", "save its table as CSV"),
 ];
+const GZIP: &[u8] = b"\x1f\x8b";
 
 /// Runs `parse` on the text of a plain or gzipped file, and adds the path to its fault.
 pub(crate) fn parse_file<T>(path: &Path, parse: impl FnOnce(&str) -> Parsed<T>) -> Result<T> {
@@ -32,13 +55,23 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let file = File::open(path).map_err(Error::io(path))?;
     let size = file.metadata().map_err(Error::io(path))?.len();
     let bytes = read_within_limit(file, size).map_err(Error::io(path))?;
-    if !bytes.starts_with(b"\x1f\x8b") {
+    if !bytes.starts_with(GZIP) {
         return Ok(bytes);
     }
     inflate(&bytes).map_err(|error| match error.kind() {
         io::ErrorKind::FileTooLarge => Error::invalid(path, error),
         _ => Error::invalid(path, format!("the gzip data is truncated or damaged ({error})")),
     })
+}
+
+/// The first bytes of a file's content, up to `most`.
+pub(crate) fn read_start(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    let (mut file, mut start) = (BufReader::new(File::open(path)?), Vec::with_capacity(most));
+    match file.fill_buf()?.starts_with(GZIP) {
+        true => MultiGzDecoder::new(file).take(most as u64).read_to_end(&mut start)?,
+        false => file.take(most as u64).read_to_end(&mut start)?,
+    };
+    Ok(start)
 }
 
 /// Reads all of `reader`, which is expected to hold `size` bytes.
@@ -66,26 +99,47 @@ fn inflate(packed: &[u8]) -> io::Result<Vec<u8>> {
     if (decoder.read_to_end(&mut bytes)? as u64) < plausible {
         return Ok(bytes);
     }
-    decoder.set_limit(MAX_FILE_BYTES as u64 + 1 - plausible);
+    let most = (packed.len() * MAX_SWELLING).clamp(MAX_SWOLLEN_BYTES, MAX_FILE_BYTES) as u64;
+    decoder.set_limit(most + 1 - plausible);
     let size = plausible + io::copy(&mut decoder, &mut io::sink())?;
+    check_size(size)?;
+    if size > most {
+        let cause = format!(
+            "the content is larger than the limit for gzip data, which is {} MiB or {MAX_SWELLING} \
+             times its size; if that is meant, unpack it",
+            MAX_SWOLLEN_BYTES >> 20
+        );
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
+    }
     read_within_limit(MultiGzDecoder::new(packed), size)
 }
 
 /// UTF-8, or UTF-16 with a byte order mark.
 pub(crate) fn decode(bytes: &[u8]) -> Parsed<Cow<'_, str>> {
-    if let Some((_, what)) = NOT_TEXT.iter().find(|(magic, _)| bytes.starts_with(magic)) {
-        return Err(Fault::new(format!("this is {what}")));
-    }
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let (flaw, cause) = match malformed {
-        true => (text.find('\u{fffd}'), "this is not UTF-8 text"),
-        false => {
-            (memchr::memchr(0, text.as_bytes()), "there is a NUL byte, so this is not plain text")
-        }
+    decode_as(bytes, UTF_8)
+}
+
+/// Text in `encoding`, unless a byte order mark says otherwise.
+pub(crate) fn decode_as<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Parsed<Cow<'a, str>> {
+    let (text, _, malformed) = encoding.decode(bytes);
+    let nul = memchr::memchr(0, text.as_bytes());
+    let has_mark = |&&(at, mark, ..): &&(usize, &[u8], &str, &str)| {
+        // Text may happen to have the letters of a mark that is not at the start.
+        bytes.get(at..).is_some_and(|rest| rest.starts_with(mark))
+            && (at == 0 || malformed || nul.is_some())
     };
-    let Some(offset) = flaw else { return Ok(composed(text)) };
-    Err(Fault::new(format!("{cause}; save it with the UTF-8 encoding"))
-        .at_offset(text.as_bytes(), offset))
+    if let Some((_, _, what, advice)) = NOT_TEXT.iter().find(has_mark) {
+        return Err(Fault::new(format!("this is {what}, which is not read here; {advice}")));
+    }
+    let (offset, cause) = match (nul, malformed.then(|| text.find('\u{fffd}')).flatten()) {
+        (Some(at), _) => (
+            at,
+            "there is a NUL byte, so this is not plain text but a binary file, or UTF-16 without a byte order mark",
+        ),
+        (_, Some(at)) => (at, "this is not UTF-8 text; save it with the UTF-8 encoding"),
+        _ => return Ok(composed(text)),
+    };
+    Err(Fault::new(cause).at_offset(text.as_bytes(), offset))
 }
 
 /// One spelling for each accented letter: macOS names files with the other one.
@@ -146,15 +200,20 @@ pub(crate) fn spelled_whole(text: &str) -> Option<usize> {
 }
 
 /// What R, pandas, spreadsheets and databases write for a value that is not there.
-pub(crate) const MISSING: [&str; 16] = [
-    "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "-nan", "NULL", "null", "None", "\\N",
-    "-", "?", ".",
+const MISSING: [&str; 17] = [
+    "--", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "-nan", "NULL", "null", "None",
+    "\\N", "-", "?", ".",
 ];
 
 /// Whether a cell is empty, or says that its value is missing.
 #[inline]
 pub(crate) fn is_missing(cell: &str) -> bool {
-    cell.is_empty() || cell.len() <= 4 && (MISSING.contains(&cell) || cell == "--")
+    match cell.as_bytes() {
+        [] => true,
+        [b'0'..=b'9', ..] | [_, _, _, _, _, ..] => false,
+        [b'N' | b'n' | b'#' | b'<' | b'\\' | b'-' | b'?' | b'.', ..] => MISSING.contains(&cell),
+        _ => false,
+    }
 }
 
 /// A float as C's `%a` prints it, and so graph-tool: `0x1.8p+1` is 3.

@@ -10,17 +10,15 @@ use super::listing::{Listing, files_below};
 use super::naming::file_name;
 use super::packed::{self, Packed};
 use super::parts::{Part, has_parts};
-use super::strays::{extension_of, has_extension};
+use super::strays::has_extension;
 use super::{Dataset, Entry, FileKind, Source};
 use crate::archive::Kind;
 use crate::database::Database;
 use crate::error::{Error, Result};
-use crate::format::{Format, split_file_name};
+use crate::format::split_file_name;
 use crate::molecules::{MoleculeTable, smi_stem};
-use crate::network::Network;
-use crate::options::ReadOptions;
-use crate::read::read_graphs;
-use crate::text::read_bytes;
+use crate::pair::{edge_table_of, node_table_of};
+use crate::read::GraphFile;
 
 /// Among more files than this, only a `.smi` file is searched for molecules.
 const SEARCHED_FILES: usize = 64;
@@ -30,20 +28,6 @@ const SEARCHED_FILES: usize = 64;
 pub fn is_authors_layout(folder: impl AsRef<Path>) -> bool {
     let folder = folder.as_ref();
     folder.join("graphs").is_dir() && folder.join("labels/classes.txt").is_file()
-}
-
-/// The networks of a file that holds several. Any other file is left for loading, faults and all.
-fn several_networks(path: &Path, options: &ReadOptions) -> Option<Vec<Network>> {
-    // What a file of several graphs must contain, and how often.
-    let (mark, count) =
-        match options.format.or_else(|| Format::of_extension(&extension_of(path)))? {
-            Format::Graph6 | Format::Sparse6 => ("\n", 1),
-            Format::GraphMl => ("</graph>", 2),
-            _ => return None,
-        };
-    let bytes = path.is_file().then(|| read_bytes(path).ok())??;
-    memchr::memmem::find_iter(bytes.trim_ascii(), mark).nth(count - 1)?;
-    read_graphs(path, options).ok()
 }
 
 impl Dataset {
@@ -124,23 +108,32 @@ impl Dataset {
         self.take_class_list(&folder.join("labels/classes.txt"), first)
     }
 
-    pub(super) fn add_files(&mut self, files: Vec<(PathBuf, Option<String>)>) -> Result<()> {
-        let several: Vec<_> =
-            files.par_iter().map(|(path, _)| several_networks(path, &self.options.read)).collect();
+    pub(super) fn add_files(&mut self, mut files: Vec<(PathBuf, Option<String>)>) -> Result<()> {
+        // A table of nodes is read with its table of edges.
+        if files.len() > 1 {
+            files.retain(|(path, _)| edge_table_of(path).is_none());
+        }
         let is_few = files.len() <= SEARCHED_FILES;
+        let open =
+            |(path, _): &(PathBuf, _)| GraphFile::of_several(path, &self.options.read, is_few);
+        let several: Vec<_> = files.par_iter().map(open).collect();
         for ((path, class), several) in files.into_iter().zip(several) {
             let first = self.len();
             self.files.push(path.clone());
+            self.files.extend(node_table_of(&path));
             let may_be_molecules = is_few || smi_stem(&path).is_some();
             if let Some(mut reader) =
                 may_be_molecules.then(|| self.options.molecules(&path)).transpose()?.flatten()
             {
                 self.add_molecules(reader.take(usize::MAX)?, class.is_none())?;
-            } else if let Some(networks) = several {
-                for network in networks {
-                    let (name, path) = (network.name.clone(), path.clone());
-                    self.push(name, Source::Loaded { path, network: network.into() });
+            } else if let Some(file) = several {
+                for index in 0..file.len() {
+                    self.push(
+                        file.name(index),
+                        Source::Loaded { path: path.clone(), file: self.graph_files.len(), index },
+                    );
                 }
+                self.graph_files.push(file);
             } else {
                 self.add_file(path);
             }
@@ -156,7 +149,7 @@ impl Dataset {
         let (stem, extension) = split_file_name(&name);
         let kind = self.kinds.iter().position(|kind| kind.extension == extension);
         let kind = kind.unwrap_or_else(|| {
-            self.kinds.push(FileKind { extension, format: OnceLock::new() });
+            self.kinds.push(FileKind { extension, precedent: OnceLock::new() });
             self.kinds.len() - 1
         });
         self.push(stem.into(), Source::File { path, kind });

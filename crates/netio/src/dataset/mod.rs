@@ -22,16 +22,15 @@ use self::targets::Answers;
 use self::unpacked::Unpacked;
 use crate::database::Database;
 use crate::error::{Error, Fault, Result};
-use crate::format::Format;
-use crate::formats::tabular::Table;
+use crate::formats::precedent::Precedent;
 use crate::message::Message;
 use crate::molecules::MoleculeTable;
 use crate::names::NodeNames;
 use crate::network::Network;
 use crate::notes::Notes;
-use crate::read::read_one;
+use crate::pair::edge_table_of;
+use crate::read::{GraphFile, precedent_of, read_one};
 use crate::splits::Split;
-use crate::text::parse_file;
 
 /// How many like files are asked how to read a doubtful one.
 const POLLED_FILES: usize = 16;
@@ -47,6 +46,7 @@ pub struct Dataset {
     files: Vec<PathBuf>,
     entries: Vec<Entry>,
     kinds: Vec<FileKind>,
+    graph_files: Vec<GraphFile>,
     packed: Vec<PackedGraphs>,
     databases: Vec<Database>,
     molecules: Vec<MoleculeTable>,
@@ -73,7 +73,8 @@ enum Source {
     /// One of several networks in a file.
     Loaded {
         path: PathBuf,
-        network: Box<Network>,
+        file: usize,
+        index: usize,
     },
     Packed {
         dataset: usize,
@@ -93,13 +94,14 @@ enum Source {
 #[derive(Debug)]
 struct FileKind {
     extension: String,
-    format: OnceLock<Option<Format>>,
+    precedent: OnceLock<Precedent>,
 }
 
 impl Dataset {
     /// Lists the networks in `paths`, in that order. Each path is one of:
     ///
-    /// - a graph file, which may hold several graphs (graph6, sparse6, GraphML);
+    /// - a graph file, which may hold several graphs (graph6, GraphML, a NumPy stack, a table
+    ///   with a column of graph ids);
     /// - a folder of graph files, or a folder with a subfolder a class, in natural order;
     /// - a TUDataset or OGB folder, in its own order and with all that its nodes and edges carry;
     /// - a table with a column of SMILES, or a `.smi` file: a molecule a row;
@@ -123,6 +125,9 @@ impl Dataset {
 
     fn add_all(&mut self, paths: &[PathBuf]) -> Result<()> {
         for (input, path) in paths.iter().enumerate() {
+            if edge_table_of(path).is_some_and(|edges| paths.contains(&edges)) {
+                continue;
+            }
             let before = self.len();
             self.add(path)?;
             self.entries[before..].iter_mut().for_each(|entry| entry.input = input);
@@ -203,9 +208,11 @@ impl Dataset {
         let Entry { name, source, .. } = &self.entries[index];
         let network = match source {
             Source::File { path, kind } => {
-                read_one(path, &self.options.read, &|| self.usual_format(*kind))?
+                read_one(path, &self.options.read, &|| self.precedent(*kind))?
             }
-            Source::Loaded { network, .. } => Network::clone(network),
+            Source::Loaded { file, index, .. } => {
+                self.graph_files[*file].load(*index, &self.options.read)?
+            }
             Source::Packed { dataset, graph } => {
                 self.packed[*dataset].network(*graph, &self.options.read)?
             }
@@ -219,18 +226,15 @@ impl Dataset {
         Ok(Network { name: name.clone(), ..network })
     }
 
-    /// The format that the files of a kind agree on, among those that leave no doubt.
-    fn usual_format(&self, kind: usize) -> Option<Format> {
-        *self.kinds[kind].format.get_or_init(|| {
+    /// What some files of a kind say about the others.
+    fn precedent(&self, kind: usize) -> Precedent {
+        *self.kinds[kind].precedent.get_or_init(|| {
             let of_kind = self.entries.iter().filter_map(|entry| match &entry.source {
                 Source::File { path, kind: its } if *its == kind => Some(path),
                 _ => None,
             });
             let step = of_kind.clone().count().div_ceil(POLLED_FILES);
-            let vote =
-                |path: &PathBuf| parse_file(path, |text| Ok(Table::new(text)?.certain_format()));
-            let mut votes = of_kind.step_by(step).filter_map(|path| vote(path).ok()?);
-            votes.next().filter(|&first| votes.all(|other| other == first))
+            precedent_of(of_kind.step_by(step))
         })
     }
 }

@@ -43,8 +43,7 @@ const COMPANIONS: &[&str] = &[
 /// Extensions that are never networks, even in a folder with nothing better.
 const FOREIGN: &[&str] = &[
     "md", "rst", "pdf", "doc", "docx", "xls", "xlsx", "png", "jpg", "jpeg", "svg", "html", "py",
-    "r", "sh", "ipynb", "log", "bak", "zip", "tar", "xz", "toml", "yaml", "yml", "npz", "llna",
-    "llnadb",
+    "r", "sh", "ipynb", "log", "bak", "zip", "tar", "xz", "toml", "yaml", "yml", "llna", "llnadb",
 ];
 
 pub(super) fn extension_of(path: &Path) -> String {
@@ -78,7 +77,8 @@ impl Dataset {
     pub(super) fn could_be_network(&self, path: &Path) -> bool {
         let name = file_name(path).to_lowercase();
         let (stem, extension) = split_file_name(&name);
-        let is_graph_format = Format::of_extension(&extension).is_some_and(|f| f != Format::Json);
+        let is_graph_format = Format::of_extension(&extension)
+            .is_some_and(|f| f != Format::Json && f != Format::NumPy);
         let first_word = stem.split('.').next().unwrap_or(stem);
         let is_labels = |labels: &PathBuf| {
             labels.file_name() == path.file_name()
@@ -122,7 +122,8 @@ impl Dataset {
         in_classes.dedup();
         stray.extend(kept.extract_if(.., |(path, class)| {
             let extension = extension_of(path);
-            let is_table = Format::of_extension(&extension).is_none_or(|f| f == Format::Json);
+            let is_table = Format::of_extension(&extension)
+                .is_none_or(|f| f == Format::Json || f == Format::NumPy);
             class.is_none()
                 && is_table
                 && !in_classes.is_empty()

@@ -8,46 +8,51 @@ mod graphml;
 mod json;
 mod lgl;
 mod matrix_market;
+pub(crate) mod numpy;
 mod pajek;
+pub(crate) mod precedent;
 mod sbml;
 mod sif;
 mod signature;
 pub(crate) mod tabular;
-mod xml;
+mod unread;
+pub(crate) mod xml;
 
-use self::tabular::Table;
+use self::precedent::Tiebreak;
+use self::tabular::{Table, node_table};
 use crate::builder::EMPTY;
 use crate::error::{Fault, Parsed};
-use crate::format::Format;
+use crate::format::{Format, split_file_name};
 use crate::options::Choices;
 use crate::raw::RawNetwork;
 
-/// Says how the like files of a dataset are read. It is asked only about a doubtful file.
-pub(crate) type Tiebreak<'a> = &'a dyn Fn() -> Option<Format>;
-
-/// Every network in `text`, unnamed; at least one.
+/// Every network in `text`, the content of the file called `file_name`; at least one.
 pub(crate) fn read(
     text: &str,
-    extension: &str,
+    file_name: &str,
     choices: Choices,
     tiebreak: Tiebreak,
 ) -> Parsed<Vec<RawNetwork>> {
     if text.trim_start().is_empty() {
         return Err(Fault::new(EMPTY));
     }
-    let declared = signature::format_of(text)?;
-    let by_extension = Format::of_extension(extension)
-        // People also give `.net` to plain edge lists.
-        .filter(|&format| format != Format::Pajek || text.contains('*'));
+    let format = format_of(text, file_name, choices)?;
+    let (text, nodes) = match format {
+        None | Some(Format::EdgeList | Format::Sif) => node_table::split(text),
+        _ => (text, None),
+    };
     let one = |network: Parsed<RawNetwork>| Ok(vec![network?]);
-    let networks = match choices.format().or(declared).or(by_extension) {
+    let mut networks = match format {
         None if graph6::fits(text) => graph6::read(text),
-        None => one(Table::new(text)?.read_as_it_looks(choices, tiebreak)),
-        Some(Format::EdgeList) => one(Table::new(text)?.read_edge_list(choices)),
+        None => Table::new(text)?.read_as_it_looks(choices, tiebreak),
+        Some(Format::EdgeList) => Table::new(text)?.read_edge_list(choices, tiebreak),
+        Some(Format::Counted) => Table::new(text)?.counted()?.read_edge_list(choices, tiebreak),
+        Some(Format::Ncol) => Table::ncol(text)?.read_edge_list(choices, tiebreak),
         Some(Format::AdjacencyList) => one(Table::new(text)?.read_adjacency_list(choices)),
         Some(Format::Matrix) => one(Table::new(text)?.read_matrix(choices)),
-        Some(Format::Ncol) => one(Table::ncol(text)?.read_edge_list(choices)),
+        Some(Format::TwoMode) => one(Table::new(text)?.read_two_modes()),
         Some(Format::MatrixMarket) => one(matrix_market::read(text, choices)),
+        Some(Format::NumPy) => Err(Fault::new("this is text, not a NumPy array")),
         Some(Format::GraphMl) => graphml::read(text, choices),
         Some(Format::Gexf) => one(gexf::read(text, choices)),
         Some(Format::Gml) => gml::read(text, choices),
@@ -58,5 +63,34 @@ pub(crate) fn read(
         Some(Format::Lgl) => one(lgl::read(text)),
         Some(Format::Sbml) => one(sbml::read(text, choices)),
     }?;
-    if networks.is_empty() { Err(Fault::new("the file holds no graph")) } else { Ok(networks) }
+    if networks.is_empty() {
+        return Err(Fault::new("the file holds no graph"));
+    }
+    if let Some(nodes) = nodes {
+        let above = |fault: Fault| fault.below(memchr::memchr_iter(b'\n', text.as_bytes()).count());
+        node_table::join(&mut networks, nodes, choices).map_err(above)?;
+    }
+    Ok(networks)
+}
+
+/// The user's choice, the text's own word or the extension. `None` leaves it to a table's shape.
+fn format_of(text: &str, file_name: &str, choices: Choices) -> Parsed<Option<Format>> {
+    let declared = signature::format_of(text)?;
+    let (stem, extension) = split_file_name(file_name);
+    let by_extension = Format::of_extension(&extension)
+        // People also give `.net` to plain edge lists.
+        .filter(|&format| format != Format::Pajek || text.contains('*'));
+    let has_columns = !choices.columns().is_empty();
+    let format = match (choices.format(), declared, by_extension) {
+        (Some(Format::TwoMode), Some(Format::MatrixMarket), _) => declared,
+        (Some(format), ..) | (None, Some(format), _) => return Ok(Some(format)),
+        (None, None, None | Some(Format::Sif)) if has_columns => Some(Format::EdgeList),
+        (None, None, format) => format,
+    };
+    if matches!(format, None | Some(Format::EdgeList)) {
+        let ending =
+            stem.rsplit_once('.').filter(|_| extension.is_empty() && !stem.starts_with("out."));
+        unread::check_rest(text, ending.map_or("", |(_, ending)| ending))?;
+    }
+    Ok(format)
 }

@@ -1,5 +1,6 @@
 //! Cytoscape's SIF: a source, a kind of interaction and one or more targets a line.
 
+use super::tabular::gaps::Gaps;
 use crate::backlog::Backlog;
 use crate::builder::Builder;
 use crate::collector::Collector;
@@ -7,6 +8,7 @@ use crate::error::{Parsed, quoted};
 use crate::format::Format;
 use crate::message::Hint;
 use crate::names::Interner;
+use crate::notes::Note;
 use crate::options::Choices;
 use crate::raw::{Listing, RawNetwork};
 use crate::table::{Dialect, Rows, Separator};
@@ -23,6 +25,8 @@ pub(super) fn read(text: &str, choices: Choices) -> Parsed<RawNetwork> {
             && is_one_of(row.cell(2), &["target", "to", "node2", "participantb"])
     });
     rows.skip(usize::from(has_header))?;
+    let sample = rows.peek(64)?;
+    let gaps = Gaps::of(text, &sample, &[0, 2], choices, Format::Sif);
     let mut builder = Builder::new(Listing::Unstated);
     builder.edge_attributes = Collector::of(choices.of_edges());
     let (mut names, mut backlog) = (Interner::for_text(text), Backlog::default());
@@ -42,10 +46,20 @@ pub(super) fn read(text: &str, choices: Choices) -> Parsed<RawNetwork> {
         // Under a header, further columns are attributes.
         let targets = row.texts().skip(2).take(if has_header { 1 } else { usize::MAX });
         for target in targets.filter(|target| !target.is_empty()) {
+            if let absent @ ([true, _] | [_, true]) =
+                [gaps.is_gap(row.cell(0)), gaps.is_gap(target)]
+            {
+                backlog.flush(&mut names, &mut builder);
+                let ends = [row.cell(0), target].into_iter().zip(absent);
+                ends.filter(|end| !end.1).for_each(|end| _ = names.node(end.0));
+                builder.notes.add(Note::MissingEnds, true);
+                continue;
+            }
             builder.describe_edge("interaction", row.cell(1))?;
             backlog.add([row.cell(0), target], None, &mut names, &mut builder);
         }
     }
     backlog.flush(&mut names, &mut builder);
+    gaps.check(&names, &mut builder)?;
     builder.finish_named(names)
 }

@@ -1,6 +1,6 @@
 //! What the start of a text says that it is.
 
-use crate::error::{Fault, Parsed};
+use crate::error::{Fault, Parsed, quoted};
 use crate::format::Format;
 use crate::table::Lines;
 
@@ -29,9 +29,10 @@ pub(super) fn format_of(text: &str) -> Parsed<Option<Format>> {
         return match XML_ROOTS.into_iter().find(|(name, _)| *name == root) {
             Some((_, format)) => Ok(Some(format)),
             None if root == "html" => Err(Fault::new(format!("this is {}", STAND_INS[0].1))),
-            None if head.starts_with("<?xml") || head.contains("</") => {
-                Err(Fault::new("this is XML, but not GraphML, GEXF or SBML"))
-            }
+            None if head.starts_with("<?xml") || head.contains("</") => Err(Fault::new(format!(
+                "this is XML of the kind {}, but not GraphML, GEXF or SBML",
+                quoted(&root)
+            ))),
             None => Ok(None),
         };
     }
@@ -52,10 +53,6 @@ pub(super) fn format_of(text: &str) -> Parsed<Option<Format>> {
         (opens_json.is_some_and(|rest| rest.trim_start().starts_with('"')), Format::Json),
         (opens_gml, Format::Gml),
     ];
-    if ["graph", "digraph", "strict"].iter().any(|key| first.starts_with(key))
-        && first.ends_with('{')
-    {
-        return Err(Fault::new("this is Graphviz DOT, which is not read; export GraphML or GML"));
-    }
+    super::unread::check_start(&head)?;
     Ok(signs.into_iter().find(|(fits, _)| *fits).map(|(_, format)| format))
 }

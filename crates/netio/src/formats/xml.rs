@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_8};
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::error::{Fault, Parsed};
+use crate::error::{Fault, Parsed, quoted};
 use crate::limits::{self, MAX_DEPTH};
 
 pub(super) struct Element<'a> {
@@ -51,6 +52,21 @@ pub(super) struct Xml<'a> {
     reader: Reader<&'a [u8]>,
     /// Where each open element starts.
     open: Vec<usize>,
+}
+
+/// The encoding that a file declares, if it is XML; otherwise UTF-8.
+pub(crate) fn declared_encoding(bytes: &[u8]) -> Parsed<&'static Encoding> {
+    if bytes.starts_with(b"<?xml")
+        && let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes).read_event()
+        && let Some(Ok(label)) = declaration.encoding()
+    {
+        // What could be read as ASCII so far is not UTF-16, whatever it says.
+        let encoding = Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding);
+        return encoding
+            .or(bytes.is_ascii().then_some(UTF_8))
+            .ok_or_else(|| Fault::at(1, format!("the encoding {} is unknown", quoted(&label))));
+    }
+    Ok(UTF_8)
 }
 
 /// The name of the first element.

@@ -39,6 +39,8 @@ impl Dialect {
     #[inline]
     pub fn is_comment(self, line: &str) -> bool {
         match line.trim_ascii_start().as_bytes() {
+            // A spreadsheet's missing value.
+            [b'#', b'N', b'/', b'A', ..] => false,
             [b'#', next, ..] if self.hash_names => !starts_name(*next),
             [b'#' | b'%', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => true,
             _ => false,
@@ -47,7 +49,7 @@ impl Dialect {
 
     /// Whether a word that starts with `#`, after `cells_before` others, opens a comment.
     pub(super) fn ends_row(self, word: &str, cells_before: usize) -> bool {
-        word == "#" || (!self.hash_names && cells_before >= 2)
+        word == "#" || (!self.hash_names && cells_before >= 2 && word != "#N/A")
     }
 }
 
@@ -79,6 +81,7 @@ fn has_hash_names(text: &str, separator: Separator) -> bool {
         let before = window.rsplit(['\n', '\r']).next().unwrap_or("");
         let first_cell = before.trim_end_matches(separates);
         bytes.get(at + 1).is_some_and(|&next| starts_name(next))
+            && !bytes[at..].starts_with(b"#N/A")
             && first_cell.len() < before.len()
             && !matches!(first_cell.trim(), "" | "#" | "%")
             && !first_cell.starts_with("# ")

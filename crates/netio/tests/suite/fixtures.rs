@@ -6,12 +6,7 @@ use std::io::Write;
 use flate2::write::GzEncoder;
 use netio::{Format, Network};
 
-use crate::{Scratch, assert_error, fixture, open};
-
-fn load_all(path: std::path::PathBuf) -> netio::Result<Vec<Network>> {
-    let dataset = open(path)?;
-    (0..dataset.len()).map(|index| dataset.load(index)).collect()
-}
+use crate::{Scratch, assert_error, fixture, load_all};
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());

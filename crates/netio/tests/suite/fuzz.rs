@@ -97,8 +97,13 @@ fn fuzz<T>(
 #[test]
 fn graph_files() {
     let scratch = Scratch::new();
-    let forms = fs::read_dir(fixture("forms")).unwrap().map(|entry| entry.unwrap().path());
-    for path in forms.filter(|path| path.is_file()).chain([fixture("glycolysis.xml")]) {
+    let folders =
+        ["forms", "forms/misread", "numpy"].map(|name| fs::read_dir(fixture(name)).unwrap());
+    let forms = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
+    for path in forms
+        .filter(|path| path.is_file() && !path.ends_with("expected.tsv"))
+        .chain([fixture("glycolysis.xml")])
+    {
         let (name, seed) = (path.file_name().unwrap().to_str().unwrap(), fs::read(&path).unwrap());
         fuzz(&scratch, name, &seed, |path| netio::read_graphs(path, &ReadOptions::default()));
         let mut formats = Format::ALL.into_iter().cycle();

@@ -1,8 +1,10 @@
 //! The crate's tests, in one binary so that it links once.
 
+mod carried;
 mod datasets;
 mod fixtures;
 mod fuzz;
+mod misread;
 mod molecules;
 mod packed;
 mod side_tables;
@@ -50,6 +52,11 @@ impl Scratch {
 
 fn open(path: PathBuf) -> netio::Result<Dataset> {
     Dataset::open(&[path], &DatasetOptions::default())
+}
+
+fn load_all(path: PathBuf) -> netio::Result<Vec<Network>> {
+    let dataset = open(path)?;
+    (0..dataset.len()).map(|index| dataset.load(index)).collect()
 }
 
 fn read_with(name: &str, text: &str, options: &ReadOptions) -> netio::Result<Network> {

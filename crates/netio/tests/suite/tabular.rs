@@ -120,10 +120,9 @@ fn doubt_and_damage_are_refused() {
         ("g.csv", "from,weight\na,1\nb,2\n", "not both a source and a target"),
         ("g.csv", "a,b,1\n,c,1\nb,c,1\n", "line 2: the source is empty"),
         ("g.txt", "a 1\nb {}\nb 0\n", "multiline adjacency"),
-        ("g.csv", "SUID,interaction,name\n7,pp,a (pp) b\n", "export SIF"),
         ("g.csv", "from,to\n", "the file is empty"),
         ("g.csv", "0,1,0,1,1\n1,0,1,0,0\n0,1,0,0,0\n", "5 columns but 3 rows"),
-        ("g.csv", "0,1,0,1,1,0\nn/a,0,1,0,0,0\n0,1,0,0,0,0\n", "line 2: \"n/a\" in column 1"),
+        ("g.csv", "0,1,0,1,1,0\nx,0,1,0,0,0\n0,1,0,0,0,0\n", "line 2: \"x\" in column 1"),
         ("g.csv", ",s1,s2,s3,s4,s5\ng1,1,2,3,4,5\ng2,2,3,4,5,6\n", "5 columns but 2 rows"),
         (
             "g.txt",
@@ -174,7 +173,8 @@ fn notes_say_once_what_was_lost() {
     for (text, note) in [
         ("1 .2 .3 .4\n.2 1 .5 .6\n.3 .5 1 .7\n.4 .6 .7 1\n", "complete graph"),
         ("0 1 1\n0 0 1\n0 0 0\n", "direction"),
-        ("enzyme,compound\na,b\nb,c\n", "could be a header"),
+        ("enzyme,compound\na,b\nb,c\nd,e\n", "could be a header"),
+        ("a b\nb NA\n", "a name such as NA"),
         ("hub a\nHUB b\n", "differs from another only in case"),
         ("a b\n#1 b\n", "starting with #"),
     ] {

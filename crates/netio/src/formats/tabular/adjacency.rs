@@ -1,5 +1,6 @@
 //! Adjacency lists, and how to tell them from edge lists with extra columns.
 
+use super::gaps::Gaps;
 use super::{Shape, Table, margin};
 use crate::builder::Builder;
 use crate::error::{Fault, Parsed, quoted};
@@ -7,7 +8,7 @@ use crate::format::Format;
 use crate::message::Hint;
 use crate::names::Interner;
 use crate::notes::Note;
-use crate::options::Choices;
+use crate::options::{Choices, ReadOptions};
 use crate::raw::{Listing, RawNetwork};
 use crate::table::{Row, Separator};
 use crate::text::{is_one_of, number, whole_number};
@@ -21,6 +22,7 @@ pub(super) struct Lists {
     /// Whether each name starts a row.
     is_head: Vec<bool>,
     title_rows: usize,
+    has_gaps: bool,
 }
 
 impl Lists {
@@ -34,6 +36,15 @@ impl Lists {
     }
 
     pub fn into_network(self, choices: Choices) -> Parsed<RawNetwork> {
+        if choices.format().is_none() && self.starts_with_counts() {
+            return Err(Fault::new(
+                "the first line seems to count the nodes below, as in METIS, which is not read",
+            )
+            .hint(
+                "; if it is a node and its neighbours, choose ",
+                Hint::Format(Format::AdjacencyList),
+            ));
+        }
         if choices.format().is_none()
             && let Some(node) = self.node_cut_off()
         {
@@ -47,6 +58,22 @@ impl Lists {
         builder.notes.add(Note::Title, self.title_rows);
         self.arcs().for_each(|(u, v)| builder.edge(u, v, None));
         builder.finish_named(self.names)
+    }
+
+    /// Whether the first row is the number of other rows, and perhaps of their edges.
+    fn starts_with_counts(&self) -> bool {
+        let first = &self.nodes[..self.ends.first().copied().unwrap_or(0)];
+        let count = |at: usize| whole_number(self.names.name(*first.get(at)?));
+        let (rows, entries) = (self.ends.len().saturating_sub(1), self.nodes.len() - first.len());
+        let counts_edges = |edges| [2 * edges, edges + rows, 2 * edges + rows].contains(&entries);
+        // A list that descends starts with its highest node too, but that one has neighbours.
+        let descends =
+            self.rows().map(|row| whole_number(self.names.name(row[0]))).is_sorted_by(|a, b| a > b);
+        rows > 2
+            && first.len() <= 2
+            && count(0) == Some(rows)
+            && !descends
+            && count(1).is_none_or(counts_edges)
     }
 
     /// A node without a line, in a list whose whole lines all mirror each other.
@@ -125,7 +152,7 @@ fn prose() -> Fault {
 
 impl Table<'_> {
     pub fn read_adjacency_list(&self, choices: Choices) -> Parsed<RawNetwork> {
-        self.lists(false)?.into_network(choices)
+        self.lists(choices, false)?.into_network(choices)
     }
 
     pub(super) fn list_shape(&self) -> Parsed<Shape> {
@@ -134,12 +161,15 @@ impl Table<'_> {
         if self.sample.iter().any(|row| margin + row.filled().count() < row.width()) {
             return Ok(Shape::EdgeList);
         }
-        let lists = self.lists(true)?;
+        let lists = self.lists(Choices::of(&ReadOptions::default()), true)?;
         let heads = lists.is_head.iter().filter(|&&is_head| is_head).count();
-        if heads < lists.ends.len() { Ok(Shape::EdgeList) } else { lists.shape() }
+        // Rows of one length that have gaps are columns.
+        let is_even = self.sample.iter().all(|row| row.width() == self.sample[0].width());
+        let has_columns = is_even && self.sample[0].width() <= 3 && lists.has_gaps;
+        if has_columns || heads < lists.ends.len() { Ok(Shape::EdgeList) } else { lists.shape() }
     }
 
-    fn lists(&self, stop_at_repeated_head: bool) -> Parsed<Lists> {
+    fn lists(&self, choices: Choices, stop_at_repeated_head: bool) -> Parsed<Lists> {
         let first = &self.sample[0];
         let has_header = is_one_of(first.cell(0), &["node", "id", "vertex", "source"])
             && is_one_of(first.cell(1), &["neighbors", "neighbours", "targets", "adjacent"]);
@@ -149,7 +179,25 @@ impl Table<'_> {
             && self.sample[words..].iter().all(|row| row.filled().all(|c| number(c).is_some()));
         let title_rows = if titled { words } else { usize::from(has_header) };
         let names = Interner::for_text(self.text);
-        let mut lists = Lists { names, nodes: vec![], ends: vec![], is_head: vec![], title_rows };
+        let mut lists = Lists {
+            names,
+            nodes: vec![],
+            ends: vec![],
+            is_head: vec![],
+            title_rows,
+            has_gaps: false,
+        };
+        let gaps = Gaps::of(
+            self.text,
+            &self.sample[title_rows..],
+            &[0, 1],
+            choices,
+            Format::AdjacencyList,
+        );
+        let pads_rows = self
+            .sample
+            .iter()
+            .any(|row| row.texts().filter(|&cell| cell == "NA").count() > 1 && row.cell(0) != "NA");
         let mut rows = self.rows.clone();
         rows.skip(title_rows)?;
         while let Some(row) = rows.next()? {
@@ -166,7 +214,14 @@ impl Table<'_> {
             let (head, neighbor) = typed.unwrap_or((head, ""));
             let others = [neighbor.trim()].into_iter().chain(cells);
             let names = others.filter(|&name| !matches!(name, "" | ":" | "->"));
-            lists.nodes.extend([head].into_iter().chain(names).map(|name| lists.names.node(name)));
+            lists.nodes.push(lists.names.node(head));
+            for name in names {
+                // R pads short rows with NA.
+                match gaps.is_gap(name) || name == "NA" && pads_rows {
+                    true => lists.has_gaps = true,
+                    false => lists.nodes.push(lists.names.node(name)),
+                }
+            }
             lists.ends.push(lists.nodes.len());
             lists.is_head.resize(lists.names.len(), false);
             let repeated = std::mem::replace(&mut lists.is_head[lists.nodes[start] as usize], true);

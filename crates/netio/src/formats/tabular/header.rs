@@ -1,74 +1,12 @@
-//! Finds the header of an edge list and the columns that it names.
+//! Finds the header of an edge list.
 
-use super::{Table, is_sequence};
+use super::headings::{Headings, named_ends};
+use super::kinds::is_numeric;
+use super::{HeaderRule, Table, is_sequence};
+use crate::options::Choices;
 use crate::table::{Lines, Row, Rows, Separator};
-use crate::text::{is_one_of, number, simplified, whole_number};
+use crate::text::{is_missing, number, whole_number};
 
-/// Headings of the two ends, best first.
-const ENDS: &[(&str, &str)] = &[
-    ("source", "target"),
-    ("from", "to"),
-    ("src", "dst"),
-    ("src", "dest"),
-    ("src", "tgt"),
-    ("src", "trg"),
-    ("source", "destination"),
-    ("source", "dest"),
-    ("source", "sink"),
-    ("origin", "destination"),
-    ("start", "end"),
-    ("head", "tail"),
-    ("parent", "child"),
-    ("sender", "receiver"),
-    ("sender", "recipient"),
-    ("ego", "alter"),
-    ("bait", "prey"),
-    ("substrate", "product"),
-    ("regulator", "target"),
-    ("tf", "target"),
-    ("tf", "gene"),
-    ("ligand", "receptor"),
-    ("pre", "post"),
-    ("predator", "prey"),
-];
-/// Headings that name an end when they come as a pair such as `gene1`, `gene2`.
-const STEMS: &[&str] = &[
-    "node",
-    "nodeid",
-    "vertex",
-    "protein",
-    "gene",
-    "id",
-    "name",
-    "user",
-    "interactor",
-    "column",
-    "col",
-    "var",
-    "item",
-    "v",
-    "x",
-];
-const WEIGHTS: &[&str] = &[
-    "weight",
-    "weights",
-    "combinedscore",
-    "score",
-    "strength",
-    "w",
-    "value",
-    "correlation",
-    "corr",
-    "cor",
-    "similarity",
-    "confidence",
-    "count",
-    "freq",
-    "frequency",
-    "v3",
-    "x3",
-    "2",
-];
 const TITLE_ROWS: usize = 8;
 /// Below fewer rows of decimals, a weight may be the only whole number by chance.
 const CONVINCING_ROWS: usize = 8;
@@ -83,8 +21,10 @@ pub(super) struct Header<'a> {
 
 impl<'a> Table<'a> {
     pub(super) fn edge_header(&self) -> Option<Header<'a>> {
-        if !self.may_have_header {
-            return None;
+        match self.header_rule {
+            HeaderRule::Detect => {}
+            HeaderRule::Never => return None,
+            HeaderRule::FirstRow => return Some(self.header_at(0, false)),
         }
         let candidates = || self.sample.iter().take(TITLE_ROWS).enumerate();
         let below = |at: usize| &self.sample[at + 1..];
@@ -97,7 +37,7 @@ impl<'a> Table<'a> {
         };
         let named = candidates().find(|&(at, row)| {
             let is_title = |above: &Row| above.filled().count() < 2;
-            names_ends(row, below(at)) && stands_apart(at)
+            (names_ends(row, below(at)) || names_nodes(row)) && stands_apart(at)
                 || heads_row_numbers(row, below(at)) && self.sample[..at].iter().all(is_title)
         });
         let by_types = || {
@@ -106,15 +46,24 @@ impl<'a> Table<'a> {
                     || at == 0 && heads_decimals(row, below(at))
             })
         };
-        let Some((at, row)) = named.or_else(by_types) else { return self.commented_header() };
-        let mut row = row.clone();
+        let Some((at, _)) = named.or_else(by_types) else {
+            let is_trusted = |ends| self.dialect.separator != Separator::Blanks || ends == (0, 1);
+            // Between blanks a sentence could pass for headings, so they must come first.
+            let names_ends = |row: &Row| row.width() > 2 && named_ends(row).is_some_and(is_trusted);
+            return self.commented_header().filter(|header| names_ends(&header.row));
+        };
+        Some(self.header_at(at, named.is_some()))
+    }
+
+    fn header_at(&self, at: usize, is_named: bool) -> Header<'a> {
+        let (mut row, below) = (self.sample[at].clone(), &self.sample[at + 1..]);
         // R's write.table gives the row names no heading.
-        let body_is_wider = below(at).iter().all(|body| body.cells.len() == row.cells.len() + 1);
+        let body_is_wider = below.iter().all(|body| body.cells.len() == row.cells.len() + 1);
         let quoted = self.text.trim_start().starts_with('"');
-        if body_is_wider && (quoted || named.is_some() && counts_up(below(at), 0)) {
+        if body_is_wider && (quoted || is_named && counts_up(below, 0)) {
             row.cells.insert(0, "".into());
         }
-        Some(Header { row, rows_above_body: at + 1, is_named: named.is_some() })
+        Header { row, rows_above_body: at + 1, is_named }
     }
 
     /// A header behind a comment mark, as STRING and BioGRID write it.
@@ -124,14 +73,69 @@ impl<'a> Table<'a> {
         let (_, comment) = above.filter(|(_, line)| self.dialect.is_comment(line)).last()?;
         let mut rows = Rows::new(comment.trim_start_matches(['#', '%', ' ']), self.dialect);
         let row = rows.next().ok()??.clone();
-        let fits = row.cells.len() == first.cells.len() && row.width() > 2;
-        // Between blanks a sentence could pass for headings, so they must come first.
-        let trusted = |ends| self.dialect.separator != Separator::Blanks || ends == (0, 1);
-        (fits && named_ends(&row).is_some_and(trusted)).then_some(Header {
-            row,
-            rows_above_body: 0,
-            is_named: true,
-        })
+        let fits = row.cells.len() == first.cells.len();
+        fits.then_some(Header { row, rows_above_body: 0, is_named: true })
+    }
+
+    /// The header that holds the headings which the user has chosen, if any are headings.
+    fn chosen_header(&self, chosen: &[String]) -> Option<Header<'a>> {
+        if chosen.iter().any(|name| name == "0") && self.may_number_columns() {
+            return Some(self.header_at(0, true));
+        }
+        let names = chosen.iter().map(|name| name.trim());
+        let names = names.filter(|name| !name.is_empty() && whole_number(name).is_none());
+        let has = |row: &Row, name: &str| row.texts().any(|cell| cell.eq_ignore_ascii_case(name));
+        let has_all = |row: &Row| names.clone().all(|name| has(row, name));
+        names.clone().next()?;
+        let at = self.sample.iter().take(TITLE_ROWS).position(has_all);
+        let commented = || self.commented_header().filter(|header| has_all(&header.row));
+        // Failing those, the likeliest header serves to say which headings there are.
+        (at.map(|at| self.header_at(at, true)).or_else(commented).or_else(|| self.edge_header()))
+            .or_else(|| {
+                self.sample[0]
+                    .filled()
+                    .all(|cell| number(cell).is_none())
+                    .then(|| self.header_at(0, true))
+            })
+    }
+
+    /// The header, if it fits the rows below, and the number of rows above the first edge.
+    pub(super) fn header_and_title(&self, choices: Choices) -> (Option<Row<'a>>, usize) {
+        if let Some(counts) = self.counts {
+            return (None, counts.rows);
+        }
+        let header = self.chosen_header(choices.columns()).or_else(|| self.edge_header());
+        let Some(Header { row, rows_above_body, is_named }) = header else {
+            return (None, self.bare_title_rows());
+        };
+        let first = self.sample[rows_above_body..].iter().find(|row| row.width() > 1);
+        let fits = first.is_none_or(|first| first.width() == row.width());
+        let overflows = first.is_some_and(|first| first.width() > row.cells.len());
+        // Between blanks, the words of a title look like headings.
+        let is_title =
+            self.dialect.separator == Separator::Blanks && (overflows || !is_named && !fits);
+        ((!is_title).then_some(row), rows_above_body)
+    }
+
+    /// Single cells above a table without a header, that read as a title rather than a node.
+    fn bare_title_rows(&self) -> usize {
+        let single = self.sample.iter().take_while(|row| row.filled().count() == 1);
+        let body = &self.sample[single.clone().count()..];
+        let is_title = |row: &&Row| {
+            let cell = row.cell(0);
+            !body.is_empty()
+                && number(cell).is_none()
+                && (is_numeric(body, 0) || cell.contains(' '))
+        };
+        single.take_while(is_title).count()
+    }
+}
+
+/// Whether a row heads a table of nodes or one of Cytoscape's.
+fn names_nodes(row: &Row) -> bool {
+    !row.filled().any(|cell| number(cell).is_some()) && {
+        let headings = Headings::of(row);
+        headings.is(0, "id nodeid node name vertex") && row.width() > 1 || headings.are_cytoscapes()
     }
 }
 
@@ -166,8 +170,12 @@ fn differs_in_type(row: &Row, below: &[Row]) -> bool {
     if numbers_columns(row) {
         return body().all(|row| !is_number(row.cell(0)) && !is_number(row.cell(1)));
     }
-    let heads_numbers = |column| body().all(|other| is_number(other.cell(column)));
-    !row.filled().any(is_number) && (0..row.width()).any(heads_numbers)
+    let heads_numbers = |column| {
+        let cells = body().map(|other| other.cell(column)).filter(|cell| !is_missing(cell));
+        cells.clone().all(is_number) && 2 * cells.count() >= body().count()
+    };
+    !row.filled().any(|cell| is_number(cell) || is_missing(cell))
+        && (0..row.width()).any(heads_numbers)
 }
 
 /// Whether a row is `0,1,...`, as pandas heads columns without names.
@@ -184,52 +192,4 @@ fn heads_decimals(row: &Row, below: &[Row]) -> bool {
 /// Whether a column holds row numbers: consecutive, from 0 or 1.
 pub(super) fn counts_up(rows: &[Row], column: usize) -> bool {
     is_sequence(rows.iter().map(|row| row.cell(column)))
-}
-
-/// The columns of the two ends, if the headings say.
-pub(super) fn named_ends(header: &Row) -> Option<(usize, usize)> {
-    if header.filled().all(|cell| number(cell).is_some()) {
-        return None;
-    }
-    let headings: Vec<String> = header.texts().take(64).map(simplified).collect();
-    let column = |name: &str| headings.iter().position(|heading| heading == name);
-    // The two headings are alike but for the word that tells the ends apart.
-    let pair = |(first, second): (&str, &str), fits: &dyn Fn(&str) -> bool| {
-        headings.iter().enumerate().find_map(|(source, heading)| {
-            let (before, after) = heading.rsplit_once(first)?;
-            let target =
-                fits(&[before, after].concat()).then(|| [before, second, after].concat())?;
-            Some((source, column(&target)?))
-        })
-    };
-    let is_filler = |rest: &str| {
-        matches!(rest, "" | "id" | "node" | "nodeid" | "name" | "gene" | "genesymbol" | "vertex")
-    };
-    let is_stem = |rest: &str| STEMS.contains(&rest) || rest.ends_with("interactor");
-    let mut numbered = [("1", "2"), ("a", "b"), ("0", "1"), ("i", "j")].into_iter();
-    (ENDS.iter().find_map(|&ends| pair(ends, &is_filler)))
-        .or_else(|| numbered.find_map(|ends| pair(ends, &is_stem)))
-        .or_else(|| {
-            let has_kind_between = is_one_of(header.cell(1), &["interaction", "relation", "type"]);
-            (has_kind_between && header.width() > 2).then_some((0, 2))
-        })
-}
-
-pub(super) fn weight_column(header: &Row, ends: (usize, usize)) -> Option<usize> {
-    let others = || (0..header.width()).filter(|&column| column != ends.0 && column != ends.1);
-    let exact = |&name| others().find(|&column| is_one_of(header.cell(column), &[name]));
-    (WEIGHTS.iter().find_map(exact))
-        .or_else(|| others().find(|&column| simplified(header.cell(column)).contains("weight")))
-}
-
-pub(super) fn is_weight_heading(heading: &str) -> bool {
-    is_one_of(heading, &["weight", "weights", "score", "combinedscore"])
-}
-
-/// Whether the first column only numbers the rows.
-pub(super) fn has_index_column(header: &Row, body: &[Row], first: usize) -> bool {
-    let heading = simplified(header.cell(first));
-    header.width() > first + 2
-        && (matches!(&*heading, "" | "index" | "row" | "unnamed0" | "edge" | "edgeid" | "no")
-            || matches!(&*heading, "id" | "x" | "n") && counts_up(body, first))
 }

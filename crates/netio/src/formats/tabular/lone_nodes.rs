@@ -1,19 +1,14 @@
 //! Tells an edge list's isolated nodes from its damaged edges.
 
 use super::Table;
-use crate::builder::Builder;
+use super::edge_list::Draft;
 use crate::error::{Fault, Parsed, quoted};
-use crate::names::Interner;
 use crate::table::Lines;
 
 impl Table<'_> {
     /// A name alone on its line is an isolated node, unless it is the remains of an edge.
-    pub(super) fn check_lone_nodes(
-        &self,
-        lone: &[(usize, u32)],
-        names: &Interner,
-        found: &Builder,
-    ) -> Parsed<()> {
+    pub(super) fn check_lone_nodes(&self, draft: &Draft) -> Parsed<()> {
+        let Draft { lone_nodes: lone, names, builder: found, .. } = draft;
         let Some(&(last_line, last_node)) = lone.last() else { return Ok(()) };
         let mut linked = vec![false; names.len()];
         for &(u, v) in &found.arcs {
@@ -27,17 +22,17 @@ impl Table<'_> {
             let (first, others) = name.split_once([' ', '\t', ',', ';']).unwrap_or((name, ""));
             if linked[node as usize] || is_linked(first) && is_linked(others.trim()) {
                 let cause = format!("{} has no target, or another separator", quoted(name));
-                return Err(Fault::at(line, cause));
+                return Err(Fault::at(line as usize, cause));
             }
         }
         let ends_abruptly = !self.text.ends_with(['\n', '\r'])
-            && Lines::new(self.text).count() == last_line
+            && Lines::new(self.text).count() == last_line as usize
             && found
                 .arcs
                 .last()
                 .is_some_and(|&(source, _)| names.name(source).starts_with(names.name(last_node)));
         if ends_abruptly {
-            return Err(Fault::at(last_line, "the file ends in the middle of an edge"));
+            return Err(Fault::at(last_line as usize, "the file ends in the middle of an edge"));
         }
         Ok(())
     }

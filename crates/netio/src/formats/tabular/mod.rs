@@ -1,21 +1,34 @@
 //! Edge lists, adjacency lists and dense matrices: the formats that only their shape tells apart.
+//!
+//! A table is read only if one reading accounts for all of it. Where several fit, the like files of
+//! its dataset may settle it; otherwise the fault lists them, each with the setting that picks it.
 
 mod adjacency;
 mod columns;
-pub(crate) mod edge_list;
+mod counts;
+mod dict;
+mod edge_list;
+mod first_row;
+pub(super) mod gaps;
 mod header;
+mod headings;
+mod kinds;
 mod lone_nodes;
 mod matrix;
+pub(crate) mod node_table;
 mod preamble;
+mod rivals;
 
 use self::adjacency::Lists;
+use self::counts::Counts;
+use self::headings::{Headings, named_ends};
 use self::preamble::Preamble;
-use super::Tiebreak;
+use super::precedent::{Precedent, Tiebreak, Witness};
 use crate::builder::EMPTY;
 use crate::error::{Fault, Parsed};
 use crate::format::Format;
 use crate::message::Hint;
-use crate::options::Choices;
+use crate::options::{Choices, ReadOptions};
 use crate::raw::RawNetwork;
 use crate::table::{Dialect, Row, Rows, Separator};
 use crate::text::whole_number;
@@ -23,13 +36,23 @@ use crate::text::whole_number;
 const SAMPLED_ROWS: usize = 64;
 
 /// A table about to be read.
+#[derive(Clone)]
 pub(crate) struct Table<'a> {
     text: &'a str,
     dialect: Dialect,
     rows: Rows<'a>,
     /// The first rows; never empty.
     sample: Vec<Row<'a>>,
-    may_have_header: bool,
+    header_rule: HeaderRule,
+    /// The counts in its first rows, once those are known to be such.
+    counts: Option<Counts>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum HeaderRule {
+    Detect,
+    Never,
+    FirstRow,
 }
 
 /// What a table's shape says about its format.
@@ -44,55 +67,90 @@ enum Shape {
 
 impl<'a> Table<'a> {
     pub fn new(text: &'a str) -> Parsed<Self> {
-        Self::in_dialect(text, Dialect::of(text), true)
+        Self::in_dialect(text, Dialect::of(text), HeaderRule::Detect)
     }
 
     /// NCOL has blanks for separators and no header, whatever its names look like.
     pub fn ncol(text: &'a str) -> Parsed<Self> {
-        Self::in_dialect(text, Dialect::with(Separator::Blanks, text), false)
+        Self::in_dialect(text, Dialect::with(Separator::Blanks, text), HeaderRule::Never)
     }
 
-    fn in_dialect(text: &'a str, dialect: Dialect, may_have_header: bool) -> Parsed<Self> {
+    fn in_dialect(text: &'a str, dialect: Dialect, header_rule: HeaderRule) -> Parsed<Self> {
         let rows = Rows::new(text, dialect);
         let sample = rows.peek(SAMPLED_ROWS)?;
         if sample.is_empty() {
             return Err(Fault::new(EMPTY));
         }
-        Ok(Self { text, dialect, rows, sample, may_have_header })
+        Ok(Self { text, dialect, rows, sample, header_rule, counts: None })
     }
 
-    /// The format, if the shape leaves no doubt and says something about like files.
-    pub fn certain_format(&self) -> Option<Format> {
-        match self.shape().ok()? {
+    /// What this file says about others like it.
+    pub fn witness(&self) -> Witness {
+        let format = self.shape().ok().and_then(|shape| match shape {
             Shape::EdgeList if self.sample.iter().all(|row| row.width() <= 2) => None,
             Shape::EdgeList => Some(Format::EdgeList),
             Shape::Matrix => Some(Format::Matrix),
             Shape::AdjacencyList(_) => Some(Format::AdjacencyList),
             Shape::LikelyEdgeList | Shape::Either(..) => None,
+        });
+        let counted = self.fitting_counts().is_some();
+        let plain = ReadOptions::default();
+        let read = self.read_edges(Choices::of(&plain), true, &Precedent::default);
+        Witness {
+            format,
+            counted,
+            first_row: self.sample[0].texts().take(8).map(String::from).collect(),
+            reads_plainly: !counted && read.is_ok() && self.edge_header().is_none(),
         }
     }
 
-    pub fn read_as_it_looks(&self, choices: Choices, tiebreak: Tiebreak) -> Parsed<RawNetwork> {
-        if self.preamble().announces_edges() {
-            return self.read_edge_list(choices);
+    /// Whether the header has a column that says which network each row belongs to.
+    pub fn names_networks(&self, choices: Choices) -> bool {
+        let header = self.header_and_title(choices).0;
+        header.is_some_and(|header| Headings::of(&header).network(&[usize::MAX]).is_some())
+    }
+
+    /// Reads what the user or the extension says is an edge list.
+    pub fn read_edge_list(self, choices: Choices, tiebreak: Tiebreak) -> Parsed<Vec<RawNetwork>> {
+        self.with_any_counts(choices, tiebreak)?.read_edges(choices, true, tiebreak)
+    }
+
+    pub fn read_as_it_looks(self, choices: Choices, tiebreak: Tiebreak) -> Parsed<Vec<RawNetwork>> {
+        let table = self.with_any_counts(choices, tiebreak)?;
+        if table.counts.is_some() || table.preamble().announces_edges() {
+            return table.read_edges(choices, true, tiebreak);
         }
-        let shape = self.shape()?;
+        let shape = table.shape()?;
         let vouched = matches!(shape, Shape::Either(..));
         let format = match shape {
-            Shape::AdjacencyList(lists) => return lists.into_network(choices),
+            Shape::AdjacencyList(lists) => return Ok(vec![lists.into_network(choices)?]),
             Shape::EdgeList => Format::EdgeList,
             Shape::Matrix => Format::Matrix,
-            Shape::LikelyEdgeList => {
-                tiebreak().filter(|&f| f == Format::AdjacencyList).unwrap_or(Format::EdgeList)
-            }
-            Shape::Either(one, other) => tiebreak()
+            Shape::LikelyEdgeList => tiebreak()
+                .format
+                .filter(|&f| f == Format::AdjacencyList)
+                .unwrap_or(Format::EdgeList),
+            Shape::Either(one, other) => (tiebreak().format)
                 .filter(|format| [one, other].contains(format))
                 .ok_or_else(|| ambiguous(one, other))?,
         };
         match format {
-            Format::AdjacencyList => self.read_adjacency_list(choices),
-            Format::Matrix => self.read_matrix(choices),
-            _ => self.read_edges(choices, vouched),
+            Format::AdjacencyList => Ok(vec![table.read_adjacency_list(choices)?]),
+            Format::Matrix => Ok(vec![table.read_matrix(choices)?]),
+            _ => table.read_edges(choices, vouched, tiebreak),
+        }
+    }
+
+    fn with_any_counts(self, choices: Choices, tiebreak: Tiebreak) -> Parsed<Self> {
+        let is_open = choices.format().is_none() && self.header_rule == HeaderRule::Detect;
+        let counts = is_open.then(|| self.fitting_counts()).flatten();
+        let Some(counts) = counts.filter(|_| !self.preamble().announces_edges()) else {
+            return Ok(self);
+        };
+        match counts.are_certain.then_some(true).or_else(|| tiebreak().counted) {
+            Some(true) => Ok(self.below(counts)),
+            Some(false) => Ok(self),
+            None => Err(self.could_be_counts(counts)),
         }
     }
 
@@ -105,9 +163,10 @@ impl<'a> Table<'a> {
             return Ok(shape);
         }
         let header = self.edge_header();
-        if header.as_ref().is_some_and(|header| header::named_ends(&header.row).is_some()) {
+        if header.as_ref().is_some_and(|header| named_ends(&header.row).is_some()) {
             return Ok(Shape::EdgeList);
         }
+        self.refuse_two_modes()?;
         let shape = match header {
             Some(header) if header.is_named => Shape::EdgeList,
             _ => self.list_shape()?,

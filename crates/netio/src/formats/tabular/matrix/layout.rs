@@ -1,42 +1,46 @@
-//! Dense adjacency matrices.
+//! Whether a table is a dense matrix, and where its names and numbers are.
 
 use std::collections::BTreeSet;
 
-use super::{Shape, Table, header, is_sequence, margin};
-use crate::builder::Builder;
-use crate::error::{Fault, Parsed, counted, quoted};
 use crate::format::Format;
-use crate::message::Hint;
-use crate::names::{Interner, NodeNames};
-use crate::notes::Note;
-use crate::options::Choices;
-use crate::raw::{Listing, RawNetwork};
+use crate::formats::tabular::headings::named_ends;
+use crate::formats::tabular::{Shape, Table, is_sequence, margin};
 use crate::table::{Lines, Row};
-use crate::text::{number_or_truth, simplified, whole_number};
+use crate::text::{is_missing, number_or_truth, spelled_whole, whole_number};
 
 /// Where the numbers are.
-struct Layout<'a> {
+#[derive(Default)]
+pub(super) struct Layout<'a> {
     /// The rows above them: any title and header.
-    top: usize,
+    pub top: usize,
     /// The columns to their left: any margin and row names.
-    left: usize,
+    pub left: usize,
     /// The number of columns of numbers.
-    size: usize,
-    has_row_names: bool,
-    column_names: Option<Vec<&'a str>>,
+    pub size: usize,
+    pub has_row_names: bool,
+    pub column_names: Option<Vec<&'a str>>,
+    /// The first row and column were taken for weights, though they rise as ids do.
+    pub may_have_numbers_as_names: bool,
 }
 
-/// What programs write where a matrix has no value.
-fn is_gap(cell: &str) -> bool {
-    matches!(cell, "" | "-" | "NA" | "NaN" | "nan")
+impl<'a> Layout<'a> {
+    /// Whether the columns are called V1, V2 and so on, as R calls those without names.
+    pub fn has_column_numbers(&self) -> bool {
+        let number = |name: &&'a str| name.trim_start_matches(['V', 'X']);
+        self.column_names.as_ref().is_some_and(|names| is_sequence(names.iter().map(number)))
+    }
+
+    pub fn title_rows(&self) -> usize {
+        self.top - usize::from(self.column_names.is_some())
+    }
 }
 
-fn is_value(cell: &str) -> bool {
-    number_or_truth(cell).is_some() || is_gap(cell)
+pub(super) fn is_value(cell: &str) -> bool {
+    number_or_truth(cell).is_some() || is_missing(cell)
 }
 
 /// Whether a row is numbers from column `first` on, give or take a slip.
-pub(super) fn is_mostly_numbers(row: &Row, first: usize) -> bool {
+pub(crate) fn is_mostly_numbers(row: &Row, first: usize) -> bool {
     let cells = row.texts().skip(first);
     let slips = cells.clone().filter(|cell| !is_value(cell)).count();
     row.filled().count() > 1 && 4 * slips < cells.count()
@@ -53,7 +57,7 @@ fn is_symmetric(rows: &[Row], left: usize) -> bool {
 
 impl Table<'_> {
     /// The layout, if the sampled rows end in a block of numbers.
-    fn matrix_layout(&self) -> Option<Layout<'_>> {
+    pub(super) fn matrix_layout(&self) -> Option<Layout<'_>> {
         let last = self.sample.last()?;
         let left = margin(std::slice::from_ref(last));
         let mut top = self.sample.iter().position(|row| is_mostly_numbers(row, left + 1))?;
@@ -63,14 +67,34 @@ impl Table<'_> {
         let heads_rows = |skip: usize| {
             let headings = first.texts().skip(left + skip);
             // The first row and column of a symmetric matrix agree too, but they repeat values.
-            let ids: Option<BTreeSet<usize>> = headings.clone().map(whole_number).collect();
+            let ids: Option<BTreeSet<usize>> = headings.clone().map(spelled_whole).collect();
             ids.is_some_and(|ids| ids.len() == headings.clone().count().max(3))
                 && below.len() > 1
-                && below.iter().zip(headings).all(|(row, name)| row.cell(left) == name)
+                && below
+                    .iter()
+                    .zip(headings)
+                    .all(|(row, name)| spelled_whole(row.cell(left)) == spelled_whole(name))
         };
         let counts_columns = first.width() > left + 2 && is_sequence(first.filled());
-        if first.cell(left).is_empty() && (heads_rows(1) || counts_columns)
-            || !is_value(first.cell(left)) && heads_rows(1)
+        // With a number in the corner, only cells of another kind show that these are names.
+        let has_corner = number_or_truth(first.cell(left)).is_some();
+        let ids = || first.texts().skip(left + 1).map(spelled_whole);
+        let inner =
+            || below.iter().flat_map(|row| row.texts().skip(left + 1)).filter_map(number_or_truth);
+        let may_be_names = has_corner
+            && heads_rows(1)
+            && below.iter().all(|row| row.cells.len() == first.cells.len());
+        let are_names = may_be_names
+            && ids().count() > 3
+            && (inner().all(|value| value.abs() <= 1.0)
+                || inner().any(|value| value.fract() != 0.0));
+        let may_have_numbers_as_names = may_be_names
+            && !are_names
+            && ids().is_sorted()
+            && (ids().count() > 3 || is_sequence(first.texts().skip(left + 1)));
+        if first.cell(left).is_empty() && counts_columns
+            || !has_corner && heads_rows(1)
+            || are_names
             || heads_rows(0) && below[0].cells.len() == first.cells.len() + 1 && counts_columns
             || counts_columns && self.count_rows(top + 1, first.width()) == first.width() - left
         {
@@ -100,11 +124,11 @@ impl Table<'_> {
         let column_names = header
             .map(|row| row.filled().skip(row.filled().count().saturating_sub(size)).collect());
         let left = left + usize::from(has_row_names);
-        Some(Layout { top, left, size, has_row_names, column_names })
+        Some(Layout { top, left, size, has_row_names, column_names, may_have_numbers_as_names })
     }
 
     /// The number of rows from the sampled row `first` on, counted to a little past `expected`.
-    fn count_rows(&self, first: usize, expected: usize) -> usize {
+    pub(super) fn count_rows(&self, first: usize, expected: usize) -> usize {
         let Some(row) = self.sample.get(first) else { return 0 };
         let is_row =
             |line: &str| !self.dialect.is_comment(line) && line.contains(char::is_alphanumeric);
@@ -113,11 +137,13 @@ impl Table<'_> {
     }
 
     /// `None` for a table that is surely no matrix.
-    pub(super) fn matrix_shape(&self) -> Option<Shape> {
+    pub(in crate::formats::tabular) fn matrix_shape(&self) -> Option<Shape> {
         let layout = self.matrix_layout()?;
         let Layout { left, size, .. } = layout;
         let body = &self.sample[layout.top..];
-        if size < 2 || !body.iter().all(|row| row.texts().skip(left).take(2).all(is_value)) {
+        let starts_with_values =
+            body.iter().all(|row| row.texts().skip(left).take(2).all(is_value));
+        if size < 2 || size < 4 && !starts_with_values {
             return None;
         }
         if let (true, Some(names)) = (layout.has_row_names, &layout.column_names)
@@ -129,9 +155,15 @@ impl Table<'_> {
             return Some(Shape::Matrix);
         }
         if size < 3
-            || self.edge_header().is_some_and(|h| header::named_ends(&h.row).is_some()) && size < 5
+            || !starts_with_values
+            || size < 5
+                && !(layout.has_column_numbers() && is_zero_diagonal(body, left))
+                && self.edge_header().is_some_and(|header| named_ends(&header.row).is_some())
         {
             return None;
+        }
+        if layout.may_have_numbers_as_names {
+            return Some(Shape::Matrix);
         }
         let is_square = self.count_rows(layout.top, size) == size;
         let is_even = body.iter().all(|row| row.cells.len() == body[0].cells.len());
@@ -166,98 +198,5 @@ impl Table<'_> {
             (false, true) if size > 4 || only_bits => Some(Shape::Matrix),
             (false, _) => None,
         }
-    }
-
-    pub fn read_matrix(&self, _: Choices) -> Parsed<RawNetwork> {
-        let single = (self.sample[0].width() == 1).then_some(Layout {
-            top: 0,
-            left: 0,
-            size: 1,
-            has_row_names: false,
-            column_names: None,
-        });
-        let Some(layout) = self.matrix_layout().or(single) else {
-            return Err(Fault::new("there are no rows of numbers, so this is not a matrix"));
-        };
-        let Layout { top, left, size, .. } = layout;
-        let mut builder = Builder::new(Listing::Matrix);
-        builder.notes.add(Note::Title, top - usize::from(layout.column_names.is_some()));
-        let mut columns = Interner::for_text("");
-        for name in layout.column_names.iter().flatten() {
-            columns.node(name);
-        }
-        let mut row_names = Vec::new();
-        let mut rows = self.rows.clone();
-        rows.skip(top)?;
-        let mut count = 0;
-        while let Some(row) = rows.next()? {
-            if row.cells.len() < left + size || row.width() > left + size {
-                let found = counted(row.width().saturating_sub(left), "value");
-                return Err(
-                    row.fault(format!("{found}, but the other rows of the matrix have {size}"))
-                );
-            }
-            let mut node = count;
-            if layout.has_row_names {
-                let name = row.cell(left - 1);
-                // Rows may be sorted otherwise than the columns.
-                node = columns
-                    .find(name)
-                    .filter(|_| columns.len() == size)
-                    .map_or(count, |n| n as usize);
-                row_names.push((node, name.to_owned()));
-            }
-            count += 1;
-            if count > size {
-                return Err(not_square(format!("more than {size}"), size).on_line(row.line));
-            }
-            for (column, cell) in row.texts().skip(left).take(size).enumerate() {
-                match number_or_truth(cell) {
-                    Some(value) => builder.cell(node, column, value),
-                    None if cell.is_empty() || column == node && is_gap(cell) => {}
-                    None => {
-                        let (cell, column) = (quoted(cell), left + column + 1);
-                        return Err(row.fault(format!("{cell} in column {column} is not a number")));
-                    }
-                }
-            }
-        }
-        if count < size {
-            return Err(not_square(count, size));
-        }
-        builder.finish(node_names(&layout, row_names)?)
-    }
-}
-
-fn not_square(rows: impl std::fmt::Display, columns: usize) -> Fault {
-    Fault::new(format!("the matrix has {columns} columns but {rows} rows"))
-        .hint("; if this is an edge list, choose ", Hint::Format(Format::EdgeList))
-}
-
-/// Names the nodes, and makes sure that rows and columns stand for the same ones.
-fn node_names(layout: &Layout, mut rows: Vec<(usize, String)>) -> Parsed<NodeNames> {
-    let numbered_rows = is_sequence(rows.iter().map(|(_, name)| &**name));
-    rows.sort_by_key(|(node, _)| *node);
-    let Some(columns) = layout.column_names.as_ref().filter(|names| names.len() == layout.size)
-    else {
-        return Ok(match layout.has_row_names {
-            true => rows.iter().map(|(_, name)| name).collect(),
-            false => NodeNames::numbered(0, layout.size),
-        });
-    };
-    // R turns the heading "1 a" into "X1.a", and numbers unnamed columns V1, V2.
-    let unnamed = is_sequence(columns.iter().map(|name| name.trim_start_matches(['V', 'X'])));
-    let differs = |(at, ((node, row), column)): &(usize, (&(usize, String), &&str))| {
-        at != node || !(numbered_rows || unnamed || simplified(column).ends_with(&simplified(row)))
-    };
-    match rows.iter().zip(columns).enumerate().find(differs) {
-        Some((_, ((_, row), column))) => Err(Fault::new(format!(
-            "the row {} does not match the column {}; an adjacency matrix has the same nodes on \
-             both sides",
-            quoted(row),
-            quoted(column)
-        ))),
-        None if numbered_rows => Ok(columns.iter().collect()),
-        None => Ok(rows.iter().map(|(_, name)| name).collect()),
     }
 }
