@@ -104,7 +104,7 @@ fn extra_columns_are_never_taken_for_ends() {
             "plant,insect,visits\nrose,bee,3\nrose,fly,1\nlily,bee,3\n",
             "bee-lily bee-rose fly-rose",
         ),
-        ("g.txt", "0 1 2\n0 2 3\n0 3 2\n0 4 1\n", "0-1 0-2 0-3 0-4"),
+        ("g.txt", "0 1 3\n0 2 3\n0 3 2\n0 4 1\n", "0-1 0-2 0-3 0-4"),
         ("g.txt", "u1 m1 5\nu1 m2 3\nu2 m1 4\n", "m1-u1 m1-u2 m2-u1"),
         ("g.txt", "a b up\na c down\nb c up\n", "a-b a-c b-c"),
         ("g.txt", "11 12 MED ADM\n11 13 MED MED\n12 13 ADM MED\n", "11-12 11-13 12-13"),
