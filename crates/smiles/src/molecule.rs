@@ -56,8 +56,8 @@ impl Molecule {
     /// The graph with a node for each atom, in the same order, and an edge for each bond.
     ///
     /// The nodes have the label columns `element`, `hydrogens`, `charge`, `role` (such as `acid`,
-    /// `base` or `donor`) and `ring` (the size of the smallest ring through the atom, up to 13,
-    /// unless that is 5 or 6; else 0). The edges have the label column `bond`.
+    /// `base`, `donor` or `aromatic`), `polar` (1 for N and O) and `ring` (the size of the smallest
+    /// ring through the atom, up to 13, unless that is 5 or 6; else 0).
     pub fn to_graph(&self) -> Graph {
         graph::to_graph(&self.0)
     }

@@ -15,7 +15,7 @@ use crate::structure::Structure;
 /// | `base` | The nitrogen of an aliphatic amine, or of its ion |
 /// | `donor` | Any other N or O with hydrogen |
 /// | `acceptor` | Any other oxygen; the nitrogen of pyridine, an imine or a nitrile |
-/// | `polar` | Any other nitrogen, as in a tertiary amide or a nitro group |
+/// | `inert` | Any other nitrogen, as in a tertiary amide or a nitro group |
 /// | `halogen` | F, Cl, Br or I |
 /// | `aromatic` | With an aromatic bond |
 /// | `unsaturated` | With a multiple bond |
@@ -52,7 +52,7 @@ pub(crate) fn roles(structure: &Structure) -> impl Iterator<Item = &'static str>
             Element::N | Element::O if atom.hydrogens > 0 => "donor",
             Element::O => "acceptor",
             Element::N if own.unsaturated && links.len() < 3 => "acceptor",
-            Element::N => "polar",
+            Element::N => "inert",
             Element::F | Element::CL | Element::BR | Element::I => "halogen",
             _ if own.aromatic => "aromatic",
             _ if own.unsaturated => "unsaturated",
