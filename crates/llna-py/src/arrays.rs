@@ -1,7 +1,6 @@
 //! NumPy arrays, in and out.
 
 use ndarray::Array2;
-use netio::ReadOptions;
 use numpy::npyffi::NPY_ORDER::{NPY_CORDER, NPY_FORTRANORDER};
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArray2, PyUntypedArray};
@@ -64,33 +63,20 @@ pub fn indices(array: &Bound<'_, PyAny>, end: usize) -> PyResult<Vec<u32>> {
     }
 }
 
-/// A vector of real numbers or truths. It is copied only if its values can matter.
-pub fn weights(array: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResult<Option<Vec<f64>>> {
-    fn summarise(values: impl Iterator<Item = f64> + Clone, threshold: bool) -> Option<Vec<f64>> {
-        // Unlike `all`, a fold has no early exit, and so is vectorised.
-        if !threshold && values.clone().fold(true, |all, value| all & (value == 1.0)) {
-            None
-        } else {
-            Some(values.collect())
-        }
-    }
-    macro_rules! read {
-        ($array:expr, $type:ty, $widen:expr) => {
-            with_values::<$type, _>($array, |values| {
-                summarise(values.iter().copied().map($widen), options.min_weight.is_some())
-            })
-        };
-    }
-    let common = read!(array, f64, f64::from)
-        .or_else(|| read!(array, i64, |value| value as f64))
-        .or_else(|| read!(array, f32, f64::from))
-        .or_else(|| read!(array, i32, f64::from))
-        .or_else(|| read!(array, i8, f64::from))
-        .or_else(|| read!(array, u8, f64::from))
-        .or_else(|| read!(array, bool, f64::from));
-    match common {
+/// Each arc's source and target, from a vector of each.
+pub fn pairs(
+    sources: &Bound<'_, PyAny>,
+    targets: &Bound<'_, PyAny>,
+    nodes: usize,
+) -> PyResult<Vec<(u32, u32)>> {
+    Ok(indices(sources, nodes)?.into_iter().zip(indices(targets, nodes)?).collect())
+}
+
+/// Applies `read` to the values of a vector of real numbers or truths.
+pub fn with_reals<R>(array: &Bound<'_, PyAny>, mut read: impl FnMut(&[f64]) -> R) -> PyResult<R> {
+    match with_values(array, &mut read) {
         Some(found) => Ok(found),
-        None => read!(&converted(array, b"biuf", "float64", "real numbers")?, f64, f64::from)
+        None => with_values(&converted(array, b"biuf", "float64", "real numbers")?, read)
             .ok_or_else(not_a_vector),
     }
 }

@@ -5,20 +5,22 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{bail, ensure};
-use llna::files::{for_each_network, remembered};
+use anyhow::ensure;
+use llna::files::remembered;
 use llna::{Host, Networks, Run};
 use llna_core::Pattern;
+use llna_smiles::Molecule;
 use netgen::Generator;
-use netio::{Dataset, DatasetOptions, NodeNames, ReadOptions};
+use netio::ReadOptions;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use crate::arrays::{Matrix, to_numpy};
 use crate::collection::Collection;
 use crate::error::{exception, guarded};
-use crate::graph::{Graph, Named};
+use crate::graph::Graph;
 use crate::keywords::Keywords;
+use crate::named::Named;
 use crate::settings::MethodSettings;
 use crate::work;
 
@@ -49,39 +51,33 @@ pub fn read_graph(
     work::run(py, 1, move |host| {
         let network = netio::read_graph(path, &options)?;
         network.notes.messages().iter().for_each(|note| host.advise(note));
-        Ok((Graph::read(network, &Arc::new(remembered(&options))), host.notes()))
+        Ok((Named::read(network, &Arc::new(remembered(&options))).into(), host.notes()))
     })
 }
 
-/// The networks, and their classes unless none has one.
+/// For each pair of a SMILES and a name, its molecule or why it is none.
 #[pyfunction]
-pub fn load_dataset(
+pub fn from_smiles(
     py: Python<'_>,
-    paths: Vec<PathBuf>,
-    labels: Option<PathBuf>,
-    options: Keywords<DatasetOptions>,
-    read: Keywords<ReadOptions>,
+    molecules: Vec<(String, String)>,
     threads: usize,
-) -> PyResult<(Vec<Graph>, Option<Vec<String>>, Notes)> {
-    let options = DatasetOptions { read: read.0, labels, ..options.0 };
+) -> PyResult<Vec<Parsed>> {
     work::run(py, threads, move |host| {
-        if let Some(table) = paths.iter().find(|path| netio::is_features_table(path)) {
-            bail!("{} holds features, not networks; read it as a table", table.display());
-        }
-        let dataset = Dataset::open(&paths, &options)?;
-        let has_classes =
-            options.labels.is_some() || (0..dataset.len()).any(|at| dataset.class(at).is_some());
-        let reading = Arc::new(remembered(&options.read));
-        let (mut graphs, mut kept) = (Vec::new(), Vec::new());
-        let keep = |index: usize, graph| {
-            graphs.push(graph);
-            kept.push(index);
-            anyhow::Ok(())
+        let parse = |(smiles, name): (String, String)| {
+            host.check()?;
+            Ok(match Molecule::from_smiles(&smiles) {
+                Ok(molecule) => Parsed::Graph(Named::of_molecule(name, &molecule).into()),
+                Err(error) => Parsed::Fault(error.to_string()),
+            })
         };
-        for_each_network(&dataset, host, |one| Ok(Graph::read(one, &reading)), keep)?;
-        let classes = has_classes.then(|| dataset.classes_of(&kept)).transpose()?;
-        Ok((graphs, classes, host.notes()))
+        molecules.into_par_iter().map(parse).collect()
     })
+}
+
+#[derive(IntoPyObject)]
+pub enum Parsed {
+    Graph(Graph),
+    Fault(String),
 }
 
 /// The arguments of `llna.generate`.
@@ -107,8 +103,7 @@ pub fn generate(py: Python<'_>, series: Series, threads: usize) -> PyResult<Vec<
             host.check()?;
             let graph = generator.nth(series.seed, index as u64, series.noise)?;
             let name = format!("{}_{index:03}", model.name());
-            let node_names = NodeNames::numbered(0, series.nodes);
-            Ok(Named { name, graph, node_names, reading: None }.into())
+            Ok(Named::new(name, graph).into())
         };
         (0..series.count).into_par_iter().map(generate).collect()
     })

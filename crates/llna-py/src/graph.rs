@@ -3,31 +3,23 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use netgraph::NodeLabel;
-use netio::{Network, NodeNames, ReadOptions};
-use numpy::PyArray1;
+use netgraph::{Column, Kind};
 use numpy::prelude::*;
+use numpy::{Element, PyArray1};
 use pyo3::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::arrays::Matrix;
 use crate::error::exception;
-use crate::pickle::{self, FirstOptions, NamedOptions, Reduced};
+use crate::graph_state;
+use crate::named::Named;
+use crate::pickle::{self, Reduced};
 
-/// An immutable, simple, undirected network on the nodes ``0 .. num_nodes - 1``.
+/// An immutable network on the nodes ``0 .. num_nodes - 1``, without self-loops or repeated edges.
 ///
-/// ``read_graph``, ``load_dataset``, ``generate`` and ``as_graphs`` make these. Two are equal if
-/// their nodes, edges and node labels are, whatever their names.
+/// ``read_graph``, ``load_dataset``, ``generate``, ``from_smiles`` and ``as_graphs`` make these. Two
+/// are equal if their nodes, edges and all that those carry are, whatever anything is called.
 #[pyclass(frozen, module = "llna")]
 pub struct Graph(pub Arc<Named>);
-
-pub struct Named {
-    pub name: String,
-    pub graph: llna::Graph,
-    pub node_names: NodeNames,
-    /// How it was read, which a model that is trained on it keeps. `None` if it was generated.
-    pub reading: Option<Arc<ReadOptions>>,
-}
 
 impl From<Named> for Graph {
     fn from(named: Named) -> Self {
@@ -36,25 +28,46 @@ impl From<Named> for Graph {
 }
 
 impl Graph {
-    pub fn read(network: Network, reading: &Arc<ReadOptions>) -> Self {
-        let Network { name, graph, node_names, .. } = network;
-        Named { name, graph, node_names, reading: Some(Arc::clone(reading)) }.into()
-    }
-
-    fn label_codes(&self) -> Option<Vec<u64>> {
-        self.0.graph.labels().map(|labels| labels.iter().map(|label| label.0).collect())
+    /// All that equality goes by. Numbers are taken as bits, so that a missing one equals itself.
+    fn identity(&self) -> impl Eq + Hash {
+        let graph = &self.0.graph;
+        let bits = |numbers: &[f32]| Vec::from_iter(numbers.iter().map(|number| number.to_bits()));
+        let labels = [graph.node_labels(), graph.edge_labels()]
+            .map(|columns| Vec::from_iter(columns.iter().map(|column| &column.values)));
+        let numbers = [graph.node_numbers(), graph.edge_numbers()]
+            .map(|columns| Vec::from_iter(columns.iter().map(|column| bits(&column.values))));
+        let neighbors = Vec::from_iter(graph.nodes().map(|node| graph.neighbors(node)));
+        (neighbors, graph.directions(), graph.weights().map(bits), labels, numbers)
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct State<O> {
-    name: String,
-    nodes: usize,
-    edges: Vec<(u32, u32)>,
-    labels: Option<Vec<u64>>,
-    /// `None` where each node's name is its number.
-    node_names: Option<Vec<String>>,
-    reading: Option<O>,
+fn pairs(py: Python<'_>, ends: impl IntoIterator<Item = (u32, u32)>) -> PyResult<Matrix<'_, i64>> {
+    let ends: Vec<_> = ends.into_iter().flat_map(|(u, v)| [i64::from(u), i64::from(v)]).collect();
+    let count = ends.len() / 2;
+    PyArray1::from_vec(py, ends).reshape([count, 2])
+}
+
+/// `columns` side by side, if there are any.
+fn table<'py, T: Copy, U: Element>(
+    py: Python<'py>,
+    columns: &[Column<T>],
+    value: fn(T) -> U,
+) -> PyResult<Option<Matrix<'py, U>>> {
+    let Some(rows) = columns.first().map(|column| column.values.len()) else { return Ok(None) };
+    let cells =
+        (0..rows).flat_map(|row| columns.iter().map(move |column| value(column.values[row])));
+    PyArray1::from_iter(py, cells).reshape([rows, columns.len()]).map(Some)
+}
+
+/// The labels' codes: a vector if there is one column, and else a table.
+fn codes<'py>(
+    py: Python<'py>,
+    columns: &[Column<netgraph::Label>],
+) -> PyResult<Option<Bound<'py, PyAny>>> {
+    match table(py, columns, |label| label.0)? {
+        Some(codes) if columns.len() == 1 => codes.call_method0("ravel").map(Some),
+        codes => Ok(codes.map(Bound::into_any)),
+    }
 }
 
 #[pymethods]
@@ -71,95 +84,113 @@ impl Graph {
         self.0.graph.node_count()
     }
 
-    /// The number of edges.
+    /// The number of edges. One that points both ways counts once.
     #[getter]
     fn num_edges(&self) -> usize {
         self.0.graph.edge_count()
     }
 
-    /// What its file calls each node.
+    /// Whether its edges have a direction.
+    #[getter]
+    fn directed(&self) -> bool {
+        self.0.graph.directions().is_some()
+    }
+
+    /// What its source calls each node.
     #[getter]
     fn node_names(&self) -> Vec<String> {
         self.0.node_names.iter().map(String::from).collect()
     }
 
     /// A code for each node's label, or ``None``. Equal labels have equal codes in all networks.
+    /// With several kinds of label, each node has a row of codes.
     #[getter]
-    fn node_labels<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<u64>>> {
-        self.label_codes().map(|codes| PyArray1::from_vec(py, codes))
+    fn node_labels<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        codes(py, self.0.graph.node_labels())
     }
 
-    /// Each edge once, as an ascending array of shape ``(num_edges, 2)``.
+    /// A row of numbers for each node, or ``None``. NaN is a missing number.
+    #[getter]
+    fn node_attributes<'py>(&self, py: Python<'py>) -> PyResult<Option<Matrix<'py, f32>>> {
+        table(py, self.0.graph.node_numbers(), f32::from)
+    }
+
+    /// Each edge once, whatever its direction, as an ascending array of shape ``(num_edges, 2)``.
     #[getter]
     fn edges<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, i64>> {
-        let ends = self.0.graph.edges().flat_map(|(u, v)| [i64::from(u), i64::from(v)]);
-        PyArray1::from_vec(py, ends.collect()).reshape([self.num_edges(), 2])
+        pairs(py, self.0.graph.edges())
     }
 
-    /// The symmetric adjacency matrix, as a ``scipy.sparse.csr_array``.
+    /// A source and a target for each way that an edge points. Without direction, ``edges``.
+    #[getter]
+    fn arcs<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, i64>> {
+        pairs(py, self.0.graph.to_edge_list().0)
+    }
+
+    /// The weight of each of ``arcs``, or ``None`` if they have none or all are 1.
+    #[getter]
+    fn weights<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<f32>>> {
+        self.0.graph.to_edge_list().1.weights.map(|weights| PyArray1::from_vec(py, weights))
+    }
+
+    /// As ``node_labels``, for each of ``arcs``.
+    #[getter]
+    fn edge_labels<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        codes(py, &self.0.graph.to_edge_list().1.labels)
+    }
+
+    /// As ``node_attributes``, for each of ``arcs``.
+    #[getter]
+    fn edge_attributes<'py>(&self, py: Python<'py>) -> PyResult<Option<Matrix<'py, f32>>> {
+        table(py, &self.0.graph.to_edge_list().1.numbers, f32::from)
+    }
+
+    /// A number that molecules with the same ring systems and linkers share, to be the ``groups`` of
+    /// a cross-validation. ``None`` if it is no molecule.
+    #[getter]
+    fn scaffold(&self) -> Option<u64> {
+        self.0.scaffold
+    }
+
+    /// The adjacency matrix, with its weights and a row for each source, as a
+    /// ``scipy.sparse.csr_array``.
     fn to_scipy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        py.import("llna._export")?.call_method1("to_scipy", (self.num_nodes(), self.edges(py)?))
+        let parts = (self.num_nodes(), self.arcs(py)?, self.weights(py), self.directed());
+        py.import("llna._export")?.call_method1("to_scipy", parts)
     }
 
-    /// A ``networkx.Graph`` on ``node_names``, without node labels.
+    /// A ``networkx.Graph`` or ``DiGraph`` on ``node_names``, with weights but no other attributes.
     fn to_networkx<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        py.import("llna._export")?
-            .call_method1("to_networkx", (self.name(), self.node_names(), self.edges(py)?))
+        let (arcs, weights) = (self.arcs(py)?, self.weights(py));
+        let parts = (self.name(), self.node_names(), arcs, weights, self.directed());
+        py.import("llna._export")?.call_method1("to_networkx", parts)
     }
 
     fn __repr__(&self) -> String {
         let (name, nodes, edges) = (self.name(), self.num_nodes(), self.num_edges());
         let labelled = if self.0.graph.labels().is_some() { "labelled " } else { "" };
-        format!("<llna.Graph {name:?}: {nodes} {labelled}nodes, {edges} edges>")
+        let said = [Kind::NodeLabels, Kind::Names].into_iter().collect();
+        let more = self.0.graph.contents().without(said);
+        let more = if more.is_empty() { String::new() } else { format!(", {more}") };
+        format!("<llna.Graph {name:?}: {nodes} {labelled}nodes, {edges} edges{more}>")
     }
 
     fn __eq__(&self, other: &Self) -> bool {
-        self.0.graph == other.0.graph
+        self.identity() == other.identity()
     }
 
     fn __hash__(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        self.0.graph.hash(&mut hasher);
+        self.identity().hash(&mut hasher);
         hasher.finish()
     }
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
-        let this = slf.get();
-        let Named { name, graph, node_names, reading } = &*this.0;
-        let numbered = node_names.iter().eq(NodeNames::numbered(0, graph.node_count()).iter());
-        let state = State {
-            name: name.clone(),
-            nodes: graph.node_count(),
-            edges: graph.edges().collect(),
-            labels: this.label_codes(),
-            node_names: (!numbered).then(|| this.node_names()),
-            reading: reading.as_deref().map(NamedOptions::new),
-        };
-        pickle::reduce(slf, &pickle::encode(&state)?)
+        pickle::reduce(slf, &graph_state::encode(&slf.get().0).map_err(exception)?)
     }
 
     #[staticmethod]
     fn _restore(state: &[u8]) -> PyResult<Self> {
-        match pickle::decode::<State<FirstOptions>, State<NamedOptions>>(state)? {
-            pickle::State::First(state) => state.restore(|options| Ok(options.into())),
-            pickle::State::Current(state) => state.restore(|options| options.options()),
-        }
-    }
-}
-
-impl<O> State<O> {
-    fn restore(self, options: impl FnOnce(O) -> PyResult<ReadOptions>) -> PyResult<Graph> {
-        let State { name, nodes, edges, labels, node_names, reading } = self;
-        let reading = reading.map(options).transpose()?;
-        let mut graph = llna::Graph::from_edges(nodes, edges.iter().copied()).map_err(exception)?;
-        if let Some(codes) = labels {
-            let labels = codes.into_iter().map(NodeLabel).collect();
-            graph = graph.with_labels(labels).map_err(exception)?;
-        }
-        let node_names = match node_names {
-            Some(names) => names.iter().map(String::as_str).collect(),
-            None => NodeNames::numbered(0, nodes),
-        };
-        Ok(Named { name, graph, node_names, reading: reading.map(Arc::new) }.into())
+        graph_state::decode(state).map(Self::from).map_err(exception)
     }
 }

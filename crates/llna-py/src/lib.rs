@@ -1,18 +1,19 @@
 //! The native module of the Python package. It converts values and schedules work; whatever is
 //! computed is computed by the other crates.
 
-mod adjacency;
 mod arrays;
 mod collection;
+mod dataset;
 mod error;
 mod features;
 mod functions;
 mod graph;
+mod graph_state;
 mod hints;
+mod inputs;
 mod keywords;
 mod model;
-mod networkx;
-mod paths;
+mod named;
 mod pickle;
 mod search;
 mod settings;
@@ -26,8 +27,9 @@ mod _native {
     #[pymodule_export]
     use crate::{
         collection::Collection,
+        dataset::load_dataset,
         features::Features,
-        functions::{evolve, generate, load_dataset, read_graph, read_list, run_command},
+        functions::{evolve, from_smiles, generate, read_graph, read_list, run_command},
         graph::Graph,
         model::Model,
         search::Search,

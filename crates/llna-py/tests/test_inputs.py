@@ -92,7 +92,7 @@ def weighted_forms():
 
 
 def test_min_weight():
-    with pytest.warns(llna.InputWarning, match="8 edges below min_weight"):
+    with pytest.warns(llna.InputWarning, match="5 edges below min_weight"):
         graphs = llna.as_graphs(weighted_forms(), min_weight=0.5)
     assert [graph.edges.tolist() for graph in graphs] == [[[1, 2], [2, 3]]] * 5
 
@@ -111,15 +111,15 @@ def test_a_sparse_matrix_loses_what_a_dense_one_does():
 
 def test_all_that_is_dropped_gives_one_warning():
     one_way = ARCS[:, ARCS[0] < ARCS[1]]
-    directed = [NETWORK.to_directed(), igraph.Graph([(0, 1)], directed=True), np.triu(MATRIX)]
-    X = [*weighted_forms(), *directed, data(edge_index=one_way), NETWORK]
+    lossy = [MATRIX + np.eye(30), np.triu(MATRIX), data(edge_index=one_way)]
+    X = [*weighted_forms()[:4], MATRIX, *lossy, NETWORK]
     with pytest.warns(llna.InputWarning) as caught:
-        rows = llna.AutomataFeatures().fit_transform(X)
+        rows = llna.AutomataFeatures("dtep").fit_transform(X)
     (warning,) = caught
-    assert "direction was ignored (in 4 of 10" in str(warning.message)
-    assert "weights were ignored (in 5 of 10" in str(warning.message)
+    assert "dropped 30 self-loops (in 1 of 9" in str(warning.message)
+    assert "was read as undirected (in 2 of 9" in str(warning.message)
     assert warning.filename == __file__
-    assert (rows[[5, 7, 8]] == rows[9]).all()
+    assert (rows[[5, 6, 7]] == rows[8]).all()
 
 
 @pytest.mark.parametrize("values", [["C", "N", "é"], [6, -1, 8], [1.0, 2.5, -3.0], [True, False]])

@@ -4,7 +4,7 @@ use netgraph::{Column, Label};
 
 use crate::error::{Fault, Parsed, quoted};
 use crate::limits::{self, MAX_ATTRIBUTE_VALUES};
-use crate::raw::Attributes;
+use crate::raw::{Attributes, InvalidNetwork};
 use crate::text::{is_missing, number_or_truth, whole_number};
 
 /// The label that an attribute's value stands for. Writers differ in whether 6 is `6` or `6.0`,
@@ -18,15 +18,18 @@ pub fn node_label(text: &str) -> Label {
     })
 }
 
+/// Gathers the chosen attributes of the nodes, or of the edges, from their values as text.
+///
 /// The default collector wants nothing, which suits a format without attributes.
 #[derive(Default)]
-pub(crate) struct Collector<'a> {
+pub struct Collector<'a> {
     labels: Vec<(&'a str, Vec<Label>)>,
     /// An attribute such as a position has a column for each of its numbers.
     numbers: Vec<(&'a str, Vec<Vec<f32>>)>,
 }
 
 impl<'a> Collector<'a> {
+    /// For the attributes that are to be labels, and those that are to be numbers.
     pub fn of([labels, numbers]: [&'a [String]; 2]) -> Self {
         Self {
             labels: labels.iter().map(|name| (name.trim(), Vec::new())).collect(),
@@ -44,14 +47,14 @@ impl<'a> Collector<'a> {
     }
 
     #[inline]
-    pub fn wants(&self, name: &str) -> bool {
+    pub(crate) fn wants(&self, name: &str) -> bool {
         self.labels.iter().any(|column| column.0 == name)
             || self.numbers.iter().any(|column| column.0 == name)
     }
 
     /// Records that the node or edge `item` has `text` as its attribute `name`, if that is wanted.
     #[inline]
-    pub fn set(&mut self, item: usize, name: &str, text: &str) -> Parsed<()> {
+    pub(crate) fn set(&mut self, item: usize, name: &str, text: &str) -> Parsed<()> {
         for (_, values) in self.labels.iter_mut().filter(|column| column.0 == name) {
             put(values, item, node_label(text), Label::MISSING);
         }
@@ -61,6 +64,12 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
+    /// Records that the node or edge `item` of a source that is no file has `text` as `name`.
+    pub fn describe(&mut self, item: usize, name: &str, text: &str) -> Result<(), InvalidNetwork> {
+        self.set(item, name, text).map_err(|fault| InvalidNetwork(fault.cause))
+    }
+
+    /// A column for each attribute, or for each of its numbers.
     pub fn finish(self) -> Attributes {
         let labels = self.labels.into_iter().map(|(name, values)| Column::new(name, values));
         let mut numbers = Vec::new();

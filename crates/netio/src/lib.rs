@@ -9,6 +9,7 @@ mod cells;
 mod collector;
 mod database;
 mod dataset;
+mod direction;
 mod error;
 mod features;
 mod format;
@@ -36,9 +37,10 @@ mod text;
 mod write;
 
 pub use atomic::{AtomicFile, write_atomically};
-pub use collector::node_label;
+pub use collector::{Collector as AttributeCollector, node_label};
 pub use database::{DatabaseWriter, EncodedGraph, read_fingerprint};
 pub use dataset::{Dataset, DatasetOptions, is_authors_layout};
+pub use direction::are_directed;
 pub use error::{Error, Result};
 pub use features::{
     FeatureTable, FeatureWriter, is_features_table, read_features, read_features_with,
@@ -49,7 +51,7 @@ pub use message::{Hint, Message, Wording};
 pub use names::NodeNames;
 pub use network::Network;
 pub use notes::Notes;
-pub use options::ReadOptions;
+pub use options::{ReadOptions, TensorLayout};
 pub use raw::{Arcs, Attributes, InvalidNetwork, Listing, RawNetwork};
 pub use read::{read_graph, read_graphs};
 pub use side_table::read_groups;

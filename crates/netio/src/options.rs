@@ -1,5 +1,8 @@
 //! The reading options.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -39,6 +42,17 @@ pub struct ReadOptions {
     pub merge_compartments: bool,
     /// SBML: metabolites to leave out, by id (with or without its compartment) or by name.
     pub drop_metabolites: Vec<String>,
+    /// What was inferred from networks that came as tensors. It has no bearing on files.
+    pub tensors: Option<TensorLayout>,
+}
+
+/// What tensors do not say about themselves, and one network alone may not show.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct TensorLayout {
+    /// Whether the arcs have a direction.
+    pub directed: bool,
+    /// For each tensor, the blocks of columns that are one-hot labels.
+    pub one_hot: BTreeMap<String, Vec<Range<usize>>>,
 }
 
 /// A list of names or numbers, or one text with commas between them.

@@ -64,6 +64,7 @@ impl ReadArgs {
             directed: self.directed,
             merge_compartments: self.merge_compartments,
             drop_metabolites: metabolites.into_iter().flatten().map(|(_, name)| name).collect(),
+            ..ReadOptions::default()
         })
     }
 

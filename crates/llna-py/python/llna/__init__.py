@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from llna._evolve import Patterns, evolve
     from llna._features import AutomataFeatures
     from llna._inputs import InputWarning
+    from llna._molecules import from_smiles
     from llna._networks import as_graphs, generate, load_dataset, read_graph
     from llna._search import HeldOut, RankedRule, SearchResult, search_rules
 
@@ -31,6 +32,7 @@ __all__ = [
     "SearchResult",
     "as_graphs",
     "evolve",
+    "from_smiles",
     "generate",
     "load_dataset",
     "read_graph",
@@ -38,7 +40,7 @@ __all__ = [
 ]
 
 # Importing scikit-learn takes a second, which the `llna` command should not have to wait for.
-_MODULES = ("_inputs", "_networks", "_evolve", "_search", "_features", "_classifier")
+_MODULES = ("_inputs", "_networks", "_molecules", "_evolve", "_search", "_features", "_classifier")
 
 if not TYPE_CHECKING:
 

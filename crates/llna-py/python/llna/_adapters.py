@@ -1,131 +1,136 @@
-"""Other libraries' networks, as far as the native module does not read them itself.
-
-None of those libraries is imported to recognise an object: whoever has one has imported it.
-"""
+"""Other libraries' networks as plain values, where the native module cannot read them itself."""
 
 import os
-import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from llna._foreign import as_array, is_from, is_sparse
+from llna._settings import Settings
+from llna._tensors import from_tensors
 
-class Arcs(NamedTuple):
-    """A network as arrays."""
+
+def form_of(item: object) -> tuple[str, Callable[[Any, Settings], object] | None]:
+    """The name of the native reader for objects like ``item``, and what prepares them for it."""
+    if isinstance(item, str | os.PathLike):
+        return "path", None
+    if is_from("networkx", "Graph", item):
+        return "networkx", None
+    if is_sparse(item):
+        return "sparse", None
+    if is_from("igraph", "Graph", item):
+        return "igraph", _from_igraph
+    if is_from("rdkit.Chem.rdchem", "Mol", item):
+        return "molecule", _from_rdkit
+    if hasattr(item, "edge_index") and hasattr(item, "num_nodes"):
+        return "tensors", from_tensors
+    if hasattr(item, "__array__"):
+        return "dense", _from_dense
+    raise TypeError(
+        "expected a networkx, igraph or llna graph, a SciPy or NumPy adjacency matrix, an object "
+        f"with edge_index and num_nodes, an RDKit molecule or a path; found {type(item).__name__}"
+    )
+
+
+class Listed(NamedTuple):
+    """An igraph graph."""
 
     nodes: int
     sources: NDArray[Any]
     targets: NDArray[Any]
-    #: ``None`` if an undirected edge is listed from both ends, as in a matrix.
-    directed: bool | None
+    directed: bool
     weights: NDArray[Any] | None
-    #: The value of the label attribute for each node; empty if no node has that attribute.
-    labels: list[object] | None
+    names: list[object] | None
+    #: Other names, which count if ``names`` is a mere numbering.
+    captions: list[object] | None
+    #: The values of the attributes that the options name.
+    of_nodes: dict[str, list[object]]
+    of_edges: dict[str, list[object]]
 
 
-def is_from(module: str, class_name: str, item: object) -> bool:
-    """Whether ``item`` is of a class of a library that may not be installed."""
-    return isinstance(item, getattr(sys.modules.get(module), class_name, ()))
+def _from_igraph(graph: Any, options: Settings) -> Listed:
+    ends = np.array(graph.get_edgelist(), dtype=np.int64).reshape(-1, 2)
+    of_nodes, of_edges, weights = graph.vertex_attributes(), graph.edge_attributes(), None
+    if key := next((name for name in of_edges if name.lower() == "weight"), None):
+        # igraph fills in None or NaN for an edge without a weight.
+        weights = np.array(graph.es[key], dtype=np.float64)
+        weights[np.isnan(weights)] = 1
 
+    def first_of(*names: str) -> list[object] | None:
+        return next((graph.vs[name] for name in names if name in of_nodes), None)
 
-def is_sparse(item: object) -> bool:
-    """Whether ``item`` is a SciPy sparse matrix or array."""
-    return is_from("scipy.sparse", "sparray", item) or is_from("scipy.sparse", "spmatrix", item)
+    def chosen(items: Any, present: list[str], kind: str) -> dict[str, list[object]]:
+        names = map(str.strip, options[f"{kind}_labels"] + options[f"{kind}_attributes"])
+        return {name: items[name] for name in names if name in present}
 
-
-def form_of(item: object) -> str | Callable[[Any, str | None], Arcs]:
-    """The name of the native reader for objects like ``item``, or else their adapter."""
-    if isinstance(item, str | os.PathLike):
-        return "path"
-    if is_from("networkx", "Graph", item):
-        return "networkx"
-    if is_sparse(item):
-        return "sparse"
-    if is_from("igraph", "Graph", item):
-        return _from_igraph
-    if hasattr(item, "edge_index") and hasattr(item, "num_nodes"):
-        return _from_edge_index
-    if hasattr(item, "__array__"):
-        return _from_dense
-    raise TypeError(
-        "expected a networkx, igraph or llna graph, a SciPy or NumPy adjacency matrix, an object "
-        f"with edge_index and num_nodes, or a path; found {type(item).__name__}"
+    return Listed(
+        graph.vcount(),
+        ends[:, 0],
+        ends[:, 1],
+        graph.is_directed(),
+        weights,
+        first_of("name", "_nx_name", "id"),
+        first_of("label"),
+        chosen(graph.vs, of_nodes, "node"),
+        chosen(graph.es, of_edges, "edge"),
     )
 
 
-def _array(values: Any) -> NDArray[Any]:
-    # NumPy cannot take a PyTorch tensor that is on a GPU or tracks gradients.
-    return np.asarray(values.detach().cpu() if hasattr(values, "detach") else values)
+class Dense(NamedTuple):
+    """A square matrix."""
+
+    nodes: int
+    #: Row after row.
+    cells: NDArray[Any]
+    names: list[str] | None
 
 
-def _from_igraph(graph: Any, attribute: str | None) -> Arcs:
-    ends = np.array(graph.get_edgelist(), dtype=np.int64).reshape(-1, 2)
-    key = next((name for name in graph.edge_attributes() if name.lower() == "weight"), None)
-    # igraph fills in None or NaN for an edge without a weight.
-    weights = None if key is None else np.array(graph.es[key], dtype=np.float64)
-    labels = None
-    if attribute is not None:
-        labels = graph.vs[attribute] if attribute in graph.vertex_attributes() else []
-    return Arcs(graph.vcount(), ends[:, 0], ends[:, 1], graph.is_directed(), weights, labels)
-
-
-def _from_dense(source: Any, _: str | None) -> Arcs:
-    matrix = np.ma.filled(source, 0) if np.ma.isMaskedArray(source) else source
-    matrix = _array(matrix)
+def _from_dense(source: Any, _: Settings) -> Dense:
+    matrix = as_array(np.ma.filled(source, 0) if np.ma.isMaskedArray(source) else source)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(f"an adjacency matrix must be square, not of shape {matrix.shape}")
     if matrix.dtype.kind not in "biuf":
         raise TypeError(f"an adjacency matrix must hold real numbers, not {matrix.dtype}")
-    if is_from("pandas", "DataFrame", source):
-        rows, columns = list(map(str, source.index)), list(map(str, source.columns))
-        if rows != columns and set(rows) == set(columns):
-            raise ValueError("the table's rows and columns name the nodes in different orders")
-    # This is several times as fast as np.nonzero and indexing by its result.
-    cells = np.flatnonzero(matrix != 0)
-    sources = cells // max(len(matrix), 1)
-    targets = cells - sources * len(matrix)
-    return Arcs(len(matrix), sources, targets, None, _weights(matrix.take(cells)), None)
+    names = _table_names(source) if is_from("pandas", "DataFrame", source) else None
+    return Dense(len(matrix), matrix.ravel(), names)
 
 
-def _weights(values: NDArray[Any]) -> NDArray[Any]:
-    if values.dtype.kind == "f" and np.isnan(values).any():
-        raise ValueError("a weight is not a number")
-    return values
+def _table_names(table: Any) -> list[str] | None:
+    """The nodes' names, which one side may leave to the other by merely counting from 0."""
+    rows, columns = list(map(str, table.index)), list(map(str, table.columns))
+    if rows != columns and set(rows) == set(columns):
+        raise ValueError("the table's rows and columns name the nodes in different orders")
+    count = list(map(str, range(len(rows))))
+    sides = [names for names in (rows, columns) if names != count]
+    if len(sides) == 2 and rows != columns:
+        row, column = next(pair for pair in zip(rows, columns, strict=True) if pair[0] != pair[1])
+        raise ValueError(
+            f"the table's rows and columns name different nodes, such as {row!r} and {column!r}, "
+            "so it is no adjacency matrix; if they are the same nodes, pass its to_numpy()"
+        )
+    return sides[0] if sides and len(set(sides[0])) == len(rows) else None
 
 
-def _from_edge_index(data: Any, attribute: str | None) -> Arcs:
-    if data.num_nodes is None or data.num_nodes < 0:
-        raise ValueError(f"num_nodes must be a count, not {data.num_nodes}")
-    if data.edge_index is None:
-        raise ValueError("edge_index is None")
-    nodes, ends = int(data.num_nodes), _array(data.edge_index)
-    if ends.size == 0:
-        ends = ends.reshape(2, 0)
-    if ends.ndim != 2 or len(ends) != 2:
-        raise ValueError(f"edge_index must be of shape (2, edges), not {ends.shape}")
-    weights = getattr(data, "edge_weight", None)
-    if weights is not None:
-        weights = _weights(_array(weights).ravel())
-        if len(weights) != ends.shape[1]:
-            raise ValueError(f"there are {len(weights)} edge weights for {ends.shape[1]} edges")
-    labels = None if attribute is None else _node_values(data, attribute, nodes)
-    return Arcs(nodes, ends[0], ends[1], None, weights, labels)
+class Molecule(NamedTuple):
+    """An RDKit molecule."""
+
+    #: The atomic number, hydrogens, charge and mass number of each.
+    atoms: list[tuple[int, int, int, int]]
+    #: The two atoms and the ``BondType`` of each.
+    bonds: list[tuple[int, int, int]]
 
 
-def _node_values(data: Any, attribute: str, nodes: int) -> list[object]:
-    """One value a node; for a one-hot row, the number of its column."""
-    found = getattr(data, attribute, None)
-    if found is None:
-        return []
-    values = _array(found)
-    if values.shape in ((nodes,), (nodes, 1)):
-        return list(values.ravel().tolist())
-    is_table = values.ndim == 2 and len(values) == nodes
-    if is_table and ((values == 0) | (values == 1)).all() and (values.sum(axis=1) == 1).all():
-        return list(values.argmax(axis=1).tolist())
-    raise ValueError(
-        f"{attribute!r} must hold one value or one one-hot row for each of {nodes} nodes; "
-        f"it is of shape {values.shape}"
+def _from_rdkit(molecule: Any, _: Settings) -> Molecule:
+    if molecule.NeedsUpdatePropertyCache():
+        # One that was not sanitised has not counted its hydrogens yet.
+        molecule = type(molecule)(molecule)
+        molecule.UpdatePropertyCache(strict=False)
+    # Asking by index is several times as fast as RDKit's own iterators.
+    atoms = map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms()))
+    bonds = map(molecule.GetBondWithIdx, range(molecule.GetNumBonds()))
+    return Molecule(
+        [(a.GetAtomicNum(), a.GetTotalNumHs(), a.GetFormalCharge(), a.GetIsotope()) for a in atoms],
+        [(b.GetBeginAtomIdx(), b.GetEndAtomIdx(), int(b.GetBondType())) for b in bonds],
     )

@@ -1,14 +1,14 @@
 """The parameters that both estimators have."""
 
 from collections.abc import Iterable, Mapping
-from inspect import cleandoc
+from inspect import cleandoc, signature
 from typing import Any
 
 from sklearn.base import BaseEstimator
 
 from llna._inputs import Networks, collect
 from llna._native import Collection
-from llna._reading import ReadOptions, read_settings
+from llna._reading import Names, ReadOptions, read_settings
 from llna._settings import (
     Seed,
     Settings,
@@ -40,9 +40,14 @@ _PARAMETERS = """
     search_params : dict, optional
         For ``rule="auto"``: any of ``rules``, ``sample``, ``per_class`` and ``device``, as in
         `search_rules`.
-    node_labels : str, optional
-        The node attribute that holds node labels, which "bank" uses. For an object with
-        ``edge_index``, its attribute with one value or one one-hot row a node, such as "x".
+    node_labels, edge_labels : str or list of str, optional
+        The attributes that hold categories, such as atom or bond types.
+    node_attributes, edge_attributes : str or list of str, optional
+        The attributes that hold numbers, such as coordinates. An object with ``edge_index`` brings
+        its ``x`` and ``pos`` unless an attribute of its nodes is named, and its ``edge_attr``
+        unless one of its edges is.
+    directed : bool, default=False
+        Keeps the direction of edge lists and triangular matrices.
     ignore_node_labels : bool, default=False
         Makes "bank" use the topology alone.
     min_weight : float, optional
@@ -74,7 +79,11 @@ class AutomataEstimator(BaseEstimator):  # type: ignore[misc]
         transient: int | None = None,
         starts: int | None = None,
         search_params: Mapping[str, Any] | None = None,
-        node_labels: str | None = None,
+        node_labels: Names = None,
+        node_attributes: Names = None,
+        edge_labels: Names = None,
+        edge_attributes: Names = None,
+        directed: bool = False,
         ignore_node_labels: bool = False,
         min_weight: float | None = None,
         random_state: Seed = 0,
@@ -89,10 +98,20 @@ class AutomataEstimator(BaseEstimator):  # type: ignore[misc]
         self.starts = starts
         self.search_params = search_params
         self.node_labels = node_labels
+        self.node_attributes = node_attributes
+        self.edge_labels = edge_labels
+        self.edge_attributes = edge_attributes
+        self.directed = directed
         self.ignore_node_labels = ignore_node_labels
         self.min_weight = min_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle of an earlier release lacks the parameters that came since.
+        parameters = signature(type(self)).parameters.values()
+        defaults = {one.name: one.default for one in parameters if one.default is not one.empty}
+        super().__setstate__(defaults | state)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -133,3 +152,13 @@ class AutomataEstimator(BaseEstimator):  # type: ignore[misc]
         self.method_: str = parameters["method"]
         self.rule_: str | None = parameters.get("rule")
         self.seed_: int = parameters["random_state"]
+
+
+def read_parameters(reading: Settings) -> Settings:
+    """The estimator parameters that stand for a model's ``reading``."""
+    parameters = signature(AutomataEstimator).parameters
+    given = {name: value for name, value in reading.items() if name in parameters and value != []}
+    return {
+        name: value[0] if isinstance(value, list) and len(value) == 1 else value
+        for name, value in given.items()
+    }

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from llna._base import AutomataEstimator
-from llna._inputs import Networks, class_names, encode_classes, warn
+from llna._base import AutomataEstimator, read_parameters
+from llna._inputs import Networks, class_names, encode_classes, label_parser, warn
 from llna._native import Collection, Model
 from llna._settings import Path
 
@@ -107,10 +107,10 @@ class AutomataClassifier(ClassifierMixin, AutomataEstimator):  # type: ignore[mi
         """
         model = Model.load(path)
         reading, names = model.reading(), model.classes()
-        classes, first = np.unique([label_type(name) for name in names], return_index=True)
+        classes, first = np.unique(list(map(label_parser(label_type), names)), return_index=True)
         if len(classes) != len(names):
             raise ValueError(f"label_type makes one label of several of the classes {names}")
-        read = {name: reading[name] for name in ("node_labels", "min_weight")}
+        read = read_parameters(reading)
         classifier = cls(**model.parameters(), **read)
         classifier._adopt(model, classes, [names[index] for index in first])
         return classifier

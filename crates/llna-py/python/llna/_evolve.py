@@ -1,13 +1,14 @@
 """One run of one rule, as arrays."""
 
 from collections.abc import Mapping
+from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from llna import _native
-from llna._adapters import form_of, is_from
+from llna._foreign import is_from
 from llna._inputs import collect
 from llna._reading import read_settings
 from llna._settings import Seed, method_settings
@@ -46,8 +47,8 @@ def evolve(
     transient : int, default=20
         The first rows, which are dropped. With 0, row 0 is the start.
     start : array of 0 and 1, or dict, optional
-        Each node's first state, in node order or by node: a networkx node, a name in
-        ``Graph.node_names``, or else an index. By default, the start that the features use.
+        Each node's first state, in node order or by node: a networkx node, a node's name, or
+        else an index. By default, the start that the features use.
     min_weight : float, optional
         Drops edges with a weight below this.
     random_state : int, RandomState, Generator or None, default=0
@@ -68,12 +69,11 @@ def _in_node_order(start: Mapping[Any, int], graph: Any, networks: _native.Colle
     nodes: list[Any]
     if is_from("networkx", "Graph", graph):
         nodes = list(graph)
-    elif isinstance(graph, _native.Graph):
-        nodes, start = graph.node_names, {str(node): state for node, state in start.items()}
-    elif form_of(graph) == "path":
-        raise TypeError("a start by node needs the nodes' names; pass llna.read_graph(path)")
     else:
-        nodes = list(range(networks.graphs([0], 1)[0].num_nodes))
+        nodes = networks.graphs([0], 1)[0].node_names
+        by_name = {str(node): state for node, state in start.items()}
+        is_named = isinstance(graph, _native.Graph | str | PathLike) or by_name.keys() == set(nodes)
+        nodes, start = (nodes, by_name) if is_named else (list(range(len(nodes))), start)
     for node in nodes:
         if node not in start:
             raise ValueError(f"start has no state for the node {node!r}")

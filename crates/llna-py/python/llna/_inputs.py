@@ -4,21 +4,22 @@ import inspect
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from llna._adapters import is_from, is_sparse
+from llna._foreign import is_from, is_sparse
 from llna._native import Collection, Graph
 from llna._settings import Settings
+from llna._tensors import is_batch, unbatched
 
 Networks: TypeAlias = Iterable[Any]
 
 
 class InputWarning(UserWarning):
-    """Something in the input was dropped or assumed, such as weights or direction."""
+    """Something in the input was dropped or assumed, such as self-loops."""
 
 
 def warn(notes: Iterable[str], category: type[Warning] = InputWarning) -> None:
@@ -43,13 +44,20 @@ def as_list(X: Any) -> list[Any]:
     if is_table and X.shape[1] == 1 and X.dtype.kind in "OU":
         X, is_table = X[:, 0], False
     is_graph = any(is_from(library, "Graph", X) for library in ("networkx", "igraph"))
+    is_graph |= is_from("rdkit.Chem.rdchem", "Mol", X)
     # A PyTorch Geometric dataset has an edge_index too, but unlike its members it is no store.
-    is_data = hasattr(X, "stores") and hasattr(X, "edge_index")
+    is_data = hasattr(X, "stores") and hasattr(X, "edge_index") and not is_batch(X)
     if is_table or is_graph or is_data or is_sparse(X) or isinstance(X, Graph):
         raise TypeError("X must be a list of networks; put a single one in a list")
-    if not isinstance(X, Iterable) and not hasattr(X, "__getitem__"):
+    if not (isinstance(X, Iterable) or hasattr(X, "__getitem__") or is_batch(X)):
         raise TypeError(f"X must be a list of networks, not {type(X).__name__}")
-    if not (items := list(X)):
+    shape = tuple(X.shape) if isinstance(X, np.ndarray) else ()
+    if len(shape) == 3 and shape[0] == shape[1] != shape[2]:
+        raise ValueError(
+            f"a stack of matrices must be of shape (networks, nodes, nodes), not {shape}; "
+            "pass np.moveaxis(X, -1, 0)"
+        )
+    if not (items := unbatched(X)):
         raise ValueError("X holds no networks")
     return items
 
@@ -87,3 +95,14 @@ def encode_classes(y: ArrayLike | None) -> tuple[NDArray[Any], list[str]]:
 def class_names(classes: NDArray[Any]) -> list[str]:
     """What a model file calls each class."""
     return [str(label) for label in classes.tolist()]
+
+
+def label_parser(label_type: Callable[[str], Any]) -> Callable[[str], Any]:
+    """What turns a class's name into a label of ``label_type``. ``bool`` itself would not."""
+
+    def truth(name: str) -> bool:
+        if name.lower() not in ("true", "false", "1", "0"):
+            raise ValueError(f"label_type=bool cannot read the class {name!r}")
+        return name.lower() in ("true", "1")
+
+    return truth if label_type in (bool, np.bool_) else label_type

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterable
-from typing import Unpack
+from contextlib import suppress
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,8 +25,14 @@ def read_graph(path: Path, **options: Unpack[ReadOptions]) -> Graph:
         The format, where the extension and the content leave it open.
     min_weight : float, optional
         Drops edges with a weight below this.
-    node_labels : str, optional
-        The node attribute that holds node labels, in GraphML, GEXF, GML or JSON.
+    columns : list of str or int, optional
+        A table's columns of sources, targets and perhaps weights, by heading or by number from 1.
+    directed : bool, default=False
+        Keeps the direction of an edge list or a triangular matrix.
+    node_labels, edge_labels : str or list of str, optional
+        The attributes that hold categories, such as atom or bond types.
+    node_attributes, edge_attributes : str or list of str, optional
+        The attributes that hold numbers, such as coordinates.
     merge_compartments : bool, default=False
         SBML: makes one node of a metabolite's copies in all compartments.
     drop_metabolites : list of str, or path
@@ -42,14 +49,14 @@ def load_dataset(
     labels: Path | None = None,
     n_jobs: int | None = -1,
     **options: Unpack[DatasetOptions],
-) -> tuple[list[Graph], NDArray[np.str_] | None]:
+) -> tuple[list[Graph], NDArray[Any] | None]:
     """Reads networks and their classes, in the order that the command reads them.
 
     Parameters
     ----------
     path : str, path, or a list of them
         A folder with a subfolder a class, a folder of graph files, a TUDataset folder or zip, the
-        paper's authors' layout, a generated database, or a graph file.
+        paper's authors' layout, a generated database, a table of SMILES, or a graph file.
     labels : str or path, optional
         A table of each network's name and class.
     id : str or int, optional
@@ -60,7 +67,7 @@ def load_dataset(
         Takes each network's class from its name, before the first ``_``.
     skip_bad : bool, default=False
         Carries on past unreadable networks, and lists them in the warning.
-    format, min_weight, node_labels, merge_compartments, drop_metabolites
+    **options
         As in `read_graph`. A model that is trained on these networks keeps them.
     n_jobs : int or None, default=-1
         The number of threads; -1 is all cores.
@@ -68,15 +75,29 @@ def load_dataset(
     Returns
     -------
     graphs : list of Graph
-    classes : ndarray of str, or None
-        ``None`` if no network has a class.
+    y : ndarray or None
+        The classes as text, or ``None`` if no network has one. A ``target`` that is named, a
+        molecule's target and a TU set's graph attribute are numbers if they can be, with NaN for a
+        missing one. Several targets have a column each.
     """
     dataset, read = dataset_settings(options)
     paths = [path] if isinstance(path, str | os.PathLike) else list(path)
     threads = threads_of(n_jobs)
-    graphs, classes, notes = _native.load_dataset(paths, labels, dataset, read, threads)
+    graphs, targets, notes = _native.load_dataset(paths, labels, dataset, read, threads)
     warn(notes)
-    return graphs, None if classes is None else np.array(classes)
+    columns = [_target_array(*target) for target in targets]
+    if len(columns) < 2:
+        return graphs, columns[0] if columns else None
+    are_numbers = all(column.dtype.kind in "if" for column in columns)
+    return graphs, np.column_stack([c if are_numbers else c.astype(object) for c in columns])
+
+
+def _target_array(may_be_numbers: bool, values: list[str | None]) -> NDArray[Any]:
+    if may_be_numbers:
+        for kind in (int, float):
+            with suppress(ValueError, OverflowError):
+                return np.array([kind("nan" if text is None else text) for text in values], kind)
+    return np.array(values)
 
 
 def as_graphs(
@@ -84,7 +105,7 @@ def as_graphs(
 ) -> list[Graph]:
     """Converts networks of any kind once, so that a grid search need not do so in every fit.
 
-    The options are those of `read_graph`. Nodes keep their order, but not their names.
+    The options are those of `read_graph`. Nodes keep their order and their names.
     """
     threads = threads_of(n_jobs)
     networks = collect(X, read_settings(options), threads)

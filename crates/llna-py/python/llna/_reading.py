@@ -6,12 +6,14 @@ The native module takes them by name, so a new option needs only its line in one
 import os
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
-from typing import TypedDict
+from typing import TypeAlias, TypedDict
 
 import numpy as np
 
 from llna import _native
 from llna._settings import Path, Settings, real
+
+Names: TypeAlias = str | Iterable[str] | None
 
 
 class ReadOptions(TypedDict, total=False):
@@ -21,10 +23,10 @@ class ReadOptions(TypedDict, total=False):
     columns: str | Iterable[str | int] | None
     directed: bool
     min_weight: float | None
-    node_labels: str | Iterable[str] | None
-    node_attributes: str | Iterable[str] | None
-    edge_labels: str | Iterable[str] | None
-    edge_attributes: str | Iterable[str] | None
+    node_labels: Names
+    node_attributes: Names
+    edge_labels: Names
+    edge_attributes: Names
     merge_compartments: bool
     drop_metabolites: Path | Iterable[str]
 

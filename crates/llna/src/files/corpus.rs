@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use netgraph::Graph;
-use netio::{Dataset, ReadOptions};
+use netio::{Dataset, Network, ReadOptions};
 
 use super::stream::{bytes, for_each_network};
 use crate::{Classes, Error, Host, Networks};
@@ -49,6 +49,11 @@ impl Corpus {
     /// The options that its files were read with.
     pub fn reading(&self) -> &ReadOptions {
         &self.dataset.options().read
+    }
+
+    /// Reads one of its networks again, with the names of its nodes.
+    pub fn network(&self, index: usize) -> Result<Network, Error> {
+        Ok(self.dataset.load(self.members[index].index)?)
     }
 
     /// The dataset, with any networks that were skipped.

@@ -4,7 +4,6 @@
 //! which graph's. So memory grows with the number of graphs, but not with their nodes and edges.
 
 mod columns;
-mod direction;
 mod graphs;
 mod numbers;
 mod ogb;

@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::columns::{Expected, SpooledAttributes, read_targets, spool_fault};
-use super::direction::Balance;
 use super::graphs::{Packed, PackedGraphs};
 use super::numbers::for_each_line;
 use super::runs::{self, Runs};
 use super::spool::Spool;
 use crate::blocks::Blocks;
+use crate::direction::Balance;
 use crate::error::{Error, Fault, Parsed, Result};
 use crate::limits::{self, MAX_NETWORKS, MAX_NODES};
 use crate::options::ReadOptions;
@@ -73,7 +73,9 @@ pub(super) fn read(
     let each_node = Expected { count: nodes.total(), things: "nodes", source };
     let each_arc = Expected { count: ends.len(), things: "arcs", source: "the file of arcs" };
     let mut graphs = PackedGraphs::new(indicator.into(), count, nodes, arcs, ends);
-    graphs.directed = balance.is_directed(&graphs).map_err(|fault| fault.in_file(arc_file))?;
+    let listed = (0..graphs.len()).map(|at| Ok((graphs.node_count(at), graphs.ends(at)?)));
+    graphs.directed =
+        balance.is_directed(listed).map_err(|fault: Fault| fault.in_file(arc_file))?;
     if balance.is_triangle() && !options.directed {
         notes.push(match graphs.directed {
             true => format!("{name} is read as directed: each graph leads from a source to a sink"),

@@ -1,4 +1,4 @@
-//! Whether a TU set is directed, which only its arcs tell.
+//! Whether a set of graphs is directed, where only its arcs tell, as in a TU set.
 //!
 //! | The arcs | The set is |
 //! |---|---|
@@ -10,12 +10,26 @@
 //! they are sorted. A flow has one source and one sink, as a neural architecture or a workflow
 //! does, which the accident of a numbering does not give every graph of a set.
 
-use super::graphs::PackedGraphs;
-use crate::error::Parsed;
+use std::convert::Infallible;
+
+/// A graph's number of nodes, and its arcs.
+type Listed = (usize, Vec<(u32, u32)>);
+
+/// Whether `graphs`, each a number of nodes and a list of arcs, are directed by a TU set's rule.
+pub fn are_directed(graphs: &[(usize, &[(u32, u32)])]) -> bool {
+    let (mut balance, mut first) = (Balance::default(), 0usize);
+    for &(nodes, arcs) in graphs {
+        let number = |node: u32| first.wrapping_add(node as usize);
+        arcs.iter().for_each(|&(from, to)| balance.add(number(from), number(to)));
+        first = first.wrapping_add(nodes);
+    }
+    let listed = graphs.iter().map(|&(nodes, arcs)| Ok::<_, Infallible>((nodes, arcs.to_vec())));
+    balance.is_directed(listed) == Ok(true)
+}
 
 /// What one pass over all the arcs shows.
 #[derive(Default)]
-pub(super) struct Balance {
+pub(crate) struct Balance {
     rising: usize,
     falling: usize,
     /// The hashes of the rising arcs less those of the falling ones, so zero if they pair up.
@@ -38,13 +52,16 @@ impl Balance {
         (self.rising == 0) != (self.falling == 0)
     }
 
-    pub fn is_directed(&self, graphs: &PackedGraphs) -> Parsed<bool> {
+    pub fn is_directed<E>(
+        &self,
+        graphs: impl Iterator<Item = Result<Listed, E>>,
+    ) -> Result<bool, E> {
         if self.sum == 0 && self.rising == self.falling {
             return Ok(false);
         }
         let mut has_sparse_flow = false;
-        for graph in 0..graphs.len() {
-            let (mut ends, nodes) = (graphs.ends(graph)?, graphs.node_count(graph));
+        for graph in graphs {
+            let (nodes, mut ends) = graph?;
             ends.retain(|(u, v)| u != v);
             ends.sort_unstable();
             ends.dedup();
@@ -64,6 +81,10 @@ impl Balance {
 }
 
 fn is_flow(nodes: usize, arcs: &[(u32, u32)]) -> bool {
+    // Counting is enough to rule most out, and bounds the memory by the arcs.
+    if nodes > arcs.len() + 1 {
+        return false;
+    }
     let [mut is_source, mut is_sink] = [(); 2].map(|()| vec![true; nodes]);
     for &(from, to) in arcs {
         (is_sink[from as usize], is_source[to as usize]) = (false, false);

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use llna::Host;
 use llna::files::Corpus;
+use llna_smiles::Molecule;
 use netio::{Dataset, DatasetOptions, ReadOptions};
 
 use crate::error::{element, file_error};
@@ -54,6 +55,11 @@ impl Paths {
         Ok(())
     }
 
+    fn is_smiles(&self, index: usize) -> bool {
+        let path = &self.paths[index];
+        !path.exists() && Molecule::from_smiles(&path.to_string_lossy()).is_ok()
+    }
+
     fn blame(&self, error: anyhow::Error) -> anyhow::Error {
         let index = match file_error(&error) {
             Some(netio::Error::Io { path, .. } | netio::Error::Invalid { path, .. }) => {
@@ -62,6 +68,10 @@ impl Paths {
             _ => None,
         };
         match index {
+            Some(&index) if self.is_smiles(index) => {
+                let advice = "a string is taken for a path; for SMILES, use llna.from_smiles";
+                error.context(advice).context(element(self.positions[index]))
+            }
             Some(&index) => error.context(element(self.positions[index])),
             None => error,
         }

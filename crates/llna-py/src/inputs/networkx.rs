@@ -1,12 +1,12 @@
 //! networkx graphs, read straight from their dictionaries.
 
-use netio::{Arcs, Listing, RawNetwork, ReadOptions};
+use netio::{Arcs, AttributeCollector, Listing, NodeNames, RawNetwork, ReadOptions};
 use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat, PyInt, PyString};
+use pyo3::types::{PyDict, PyInt, PyString};
 
-use crate::adjacency::{label, raw};
+use super::values::{self, describe, distinct_names};
 
 type Dict<'py> = Bound<'py, PyDict>;
 
@@ -17,15 +17,18 @@ pub fn from_networkx(graph: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResul
     let parallel = graph.call_method0(intern!(py, "is_multigraph"))?.is_truthy()?;
     let nodes = dict(graph.getattr(intern!(py, "_node"))?)?;
     let numbering = Numbering::of(&nodes)?;
-    let listing = if directed { Listing::Directed } else { Listing::Undirected };
     let (mut arcs, mut weights) = (Vec::with_capacity(2 * nodes.len()), Vec::new());
 
-    let default_weight = weight(&defaults(graph, intern!(py, "edge_default"))?)?;
+    let edge_defaults = defaults(graph, intern!(py, "edge_default"))?;
+    let default_weight = weight(&edge_defaults)?;
+    let mut of_edges = Chosen::new([&options.edge_labels, &options.edge_attributes], edge_defaults);
     let mut add = |arc, attributes| {
-        if let Some(weight) = weight(&dict(attributes)?)?.or(default_weight) {
+        let attributes = dict(attributes)?;
+        if let Some(weight) = weight(&attributes)?.or(default_weight) {
             weights.resize(arcs.len(), 1.0);
             weights.push(weight);
         }
+        of_edges.read(arcs.len(), &attributes)?;
         arcs.push(arc);
         PyResult::Ok(())
     };
@@ -41,18 +44,52 @@ pub fn from_networkx(graph: &Bound<'_, PyAny>, options: &ReadOptions) -> PyResul
         }
     }
 
-    let mut labels = None;
-    if let Some(name) = options.node_labels.first() {
-        let name = PyString::intern(py, name);
-        let default = defaults(graph, intern!(py, "node_default"))?.get_item(&name)?;
-        let of_node = |(_, attributes)| {
-            let value = dict(attributes)?.get_item(&name)?;
-            value.as_ref().or(default.as_ref()).map_or(Ok(None), label)
-        };
-        labels = Some(nodes.iter().map(of_node).collect::<PyResult<_>>()?);
+    let node_defaults = defaults(graph, intern!(py, "node_default"))?;
+    let mut of_nodes = Chosen::new([&options.node_labels, &options.node_attributes], node_defaults);
+    if !of_nodes.names.is_empty() {
+        for (node, (_, attributes)) in nodes.iter().enumerate() {
+            of_nodes.read(node, &dict(attributes)?)?;
+        }
     }
-    let weights = Some(weights).filter(|weights| !weights.is_empty());
-    Ok(raw(nodes.len(), Arcs::Pairs(arcs), weights, listing, labels, options))
+    let called =
+        |key| {
+            distinct_names(nodes.iter().map(|(_, attributes)| {
+                attributes.cast_into::<PyDict>().ok()?.get_item(key).ok()?
+            }))
+        };
+    let listing = if directed { Listing::Directed } else { Listing::Undirected };
+    Ok(RawNetwork {
+        weights: Some(weights).filter(|weights| !weights.is_empty()),
+        captions: called(intern!(py, "name"))?
+            .map_or_else(|| called(intern!(py, "label")), |names| Ok(Some(names)))?,
+        node_attributes: of_nodes.collector.finish(),
+        edge_attributes: of_edges.collector.finish(),
+        ..RawNetwork::new(numbering.names(&nodes)?, Arcs::Pairs(arcs), listing)
+    })
+}
+
+/// The attributes that the options name, of the nodes or of the edges.
+struct Chosen<'a, 'py> {
+    collector: AttributeCollector<'a>,
+    names: Vec<(&'a str, Bound<'py, PyString>)>,
+    defaults: Dict<'py>,
+}
+
+impl<'a, 'py> Chosen<'a, 'py> {
+    fn new(labels_and_numbers: [&'a [String]; 2], defaults: Dict<'py>) -> Self {
+        let collector = AttributeCollector::of(labels_and_numbers);
+        let key = |name| (name, PyString::intern(defaults.py(), name));
+        Self { names: collector.wanted().into_iter().map(key).collect(), collector, defaults }
+    }
+
+    fn read(&mut self, item: usize, attributes: &Dict<'py>) -> PyResult<()> {
+        for (name, key) in &self.names {
+            if let Some(value) = attributes.get_item(key)?.or(self.defaults.get_item(key)?) {
+                describe(&mut self.collector, item, name, &value)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// A plain graph's mappings are dictionaries already; a view's are copied into one.
@@ -79,12 +116,7 @@ fn weight(attributes: &Dict<'_>) -> PyResult<Option<f64>> {
         None => attributes.get_item(intern!(py, "Weight"))?,
         found => found,
     };
-    let Some(value) = value.filter(|value| !value.is_none()) else { return Ok(None) };
-    let parse = |_| py.get_type::<PyFloat>().call1((&value,))?.extract();
-    match value.extract::<f64>().or_else(parse) {
-        Ok(weight) if !weight.is_nan() => Ok(Some(weight)),
-        _ => Err(PyValueError::new_err(format!("the weight {value:?} is not a number"))),
-    }
+    value.as_ref().map_or(Ok(None), values::weight)
 }
 
 /// Each node's place among the nodes.
@@ -105,6 +137,14 @@ impl<'py> Numbering<'py> {
         let table = PyDict::new(nodes.py());
         nodes.iter().zip(0u32..).try_for_each(|((node, _), place)| table.set_item(node, place))?;
         Ok(Self::Table(table))
+    }
+
+    fn names(&self, nodes: &Dict<'py>) -> PyResult<NodeNames> {
+        if let Self::From(first @ 0..) = self {
+            return Ok(NodeNames::numbered(*first as usize, nodes.len()));
+        }
+        let names = distinct_names(nodes.iter().map(|(node, _)| Some(node)))?;
+        Ok(names.unwrap_or(NodeNames::numbered(0, nodes.len())))
     }
 
     fn number(&self, node: &Bound<'py, PyAny>) -> PyResult<u32> {
