@@ -51,7 +51,7 @@ def unbatched(X: Iterable[Any]) -> list[Any]:
 
 
 def _check_loader(loader: Any) -> None:
-    """Results are matched with networks by their order, so each must come once, in a fixed order."""
+    """Results are matched with networks by position, so each must come, in a fixed order."""
     samplers = (loader.sampler, getattr(getattr(loader, "batch_sampler", None), "sampler", None))
     if any("Random" in type(sampler).__name__ for sampler in samplers):
         cause = "shuffles its networks, so nothing could be matched with them"

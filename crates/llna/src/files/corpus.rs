@@ -10,6 +10,9 @@ use crate::{Classes, Error, Host, Networks};
 
 /// Networks beyond this many bytes are not kept, but read again when they are needed.
 const MEMORY_BUDGET: usize = 384 << 20;
+/// The same where networks have weights. Those go through several passes, and their text takes far
+/// longer to parse. This holds 1,200 dense matrices of 400 nodes.
+const WEIGHTED_BUDGET: usize = 1536 << 20;
 
 /// The readable networks of a dataset, each read once to check it.
 pub struct Corpus {
@@ -32,8 +35,9 @@ impl Corpus {
             have_node_labels |= graph.labels().is_some();
             let size = (graph.node_count(), graph.edge_count());
             total_bytes += bytes(&graph);
+            let budget = if graph.weights().is_some() { WEIGHTED_BUDGET } else { MEMORY_BUDGET };
             // A pipe cannot be read twice, so a lone network is always kept.
-            let graph = (total_bytes <= MEMORY_BUDGET || members.is_empty()).then_some(graph);
+            let graph = (total_bytes <= budget || members.is_empty()).then_some(graph);
             members.push(Member { index, size, graph });
             Ok::<_, Error>(())
         };

@@ -1,6 +1,6 @@
 //! Reading a dataset's networks in parallel, a batch at a time.
 
-use netgraph::Graph;
+use netgraph::{Column, Graph};
 use netio::{Dataset, Message, Network, Notes};
 use rayon::prelude::*;
 
@@ -63,5 +63,16 @@ pub fn for_each_network<T: Send, E: Send + From<Error>>(
 
 /// The memory that `graph` takes.
 pub(super) fn bytes(graph: &Graph) -> usize {
-    size_of::<Graph>() + 8 * (graph.node_count() + graph.edge_count())
+    fn of_columns<T>(columns: &[Column<T>]) -> usize {
+        columns.iter().map(|column| size_of_val(column) + size_of_val(&column.values[..])).sum()
+    }
+    let topology = size_of::<Graph>() + 8 * (graph.node_count() + graph.edge_count());
+    topology
+        + graph.weights().map_or(0, size_of_val)
+        + graph.directions().map_or(0, size_of_val)
+        + graph.node_keys().map_or(0, size_of_val)
+        + of_columns(graph.node_labels())
+        + of_columns(graph.node_numbers())
+        + of_columns(graph.edge_labels())
+        + of_columns(graph.edge_numbers())
 }
