@@ -11,7 +11,6 @@ use super::spool::Spool;
 use crate::blocks::Blocks;
 use crate::error::{Error, Fault, Parsed, Result, counted, quoted};
 use crate::raw::Attributes;
-use crate::table::Lines;
 use crate::targets::spelling::{ShortWords, clean};
 use crate::targets::{Target, TargetKind};
 use crate::text::is_missing;
@@ -53,11 +52,16 @@ pub(super) fn spool_fault(error: std::io::Error) -> Fault {
 
 /// Calls `visit` with each line that is not blank.
 fn for_each_line(text: &str, mut visit: impl FnMut(&str) -> Parsed<()>) -> Parsed<()> {
-    let mut lines = Lines::new(text).map(|(number, line)| (number, line.trim_ascii()));
-    lines.try_for_each(|(number, line)| match line {
-        "" => Ok(()),
-        _ => visit(line).map_err(|fault| fault.on_line(number)),
-    })
+    // Most lines are a digit or two, too short for a vector search to pay.
+    let mut start = 0;
+    for line in text.as_bytes().split(|&byte| byte == b'\n' || byte == b'\r') {
+        match text[start..start + line.len()].trim_ascii() {
+            "" => {}
+            line => visit(line).map_err(|fault| fault.at_offset(text.as_bytes(), start))?,
+        }
+        start += line.len() + 1;
+    }
+    Ok(())
 }
 
 /// The values on a line, which commas separate, or else blanks.
@@ -101,11 +105,14 @@ impl<T: Pod> Columns<T> {
     fn gather<U>(
         &self,
         rows: impl Iterator<Item = Range<usize>>,
-        convert: fn(T) -> U,
+        convert: impl Fn(T) -> U,
     ) -> Parsed<Vec<Column<U>>> {
         let width = self.names.len();
         let ranges = rows.map(|rows| rows.start * width..rows.end * width);
         let values = self.values.gather(ranges).map_err(spool_fault)?;
+        if let [name] = &self.names[..] {
+            return Ok(vec![Column::new(name.clone(), values.into_iter().map(convert).collect())]);
+        }
         let column = |(at, name): (usize, &Arc<str>)| {
             let values = values.iter().skip(at).step_by(width).map(|&value| convert(value));
             Column::new(name.clone(), values.collect())
@@ -151,9 +158,15 @@ impl SpooledAttributes {
 }
 
 fn read_labels(path: &Path, expected: Expected) -> Result<Columns<u64>> {
+    let digits: [u64; 10] = std::array::from_fn(|digit| Label::of(&digit.to_string()).0);
     let read = |separator| {
         Columns::read(path, "labels", expected, |line, labels| {
-            labels.extend(line.split(separator).map(|cell| Label::of(cell.trim_ascii()).0));
+            match line.as_bytes() {
+                &[digit @ b'0'..=b'9'] => labels.push(digits[usize::from(digit - b'0')]),
+                _ => {
+                    labels.extend(line.split(separator).map(|cell| Label::of(cell.trim_ascii()).0))
+                }
+            }
             Ok(())
         })
     };

@@ -133,6 +133,8 @@ struct Place {
 struct Places {
     all: Vec<Place>,
     last: usize,
+    /// A copy of that one, for the hot loop.
+    current: Place,
 }
 
 impl Places {
@@ -145,16 +147,16 @@ impl Places {
             all.push(Place { nodes: run.rows.clone(), graph: run.graph, first });
         }
         all.sort_by_key(|place| place.nodes.start);
-        Ok(Self { all, last: 0 })
+        Ok(Self { all, last: 0, current: Place::default() })
     }
 
     #[inline]
     fn of(&mut self, number: usize) -> Parsed<(u32, u32)> {
         let node = number.wrapping_sub(1);
-        if !self.all[self.last].nodes.contains(&node) {
+        if !self.current.nodes.contains(&node) {
             self.seek(node)?;
         }
-        let place = &self.all[self.last];
+        let place = &self.current;
         Ok((place.graph, (place.first + node - place.nodes.start) as u32))
     }
 
@@ -170,7 +172,7 @@ impl Places {
                 "node {number} is named, but the graph indicator lists {count} nodes, from 1"
             )));
         }
-        self.last = at;
+        (self.last, self.current) = (at, self.all[at].clone());
         Ok(())
     }
 }
