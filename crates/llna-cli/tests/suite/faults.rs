@@ -39,7 +39,6 @@ fn bad_files_are_named_and_nothing_is_written() {
     shell.write("old.csv", "kept");
     for (line, cause) in [
         ("evaluate nowhere", "nowhere"),
-        ("evaluate f.npz", "read as .csv or .tsv"),
         ("evaluate one", "one: there is one class only"),
         ("evaluate nan.csv", "nan.csv, line 3"),
         ("evaluate data --splits splits.json", "splits.json: split 0 names sample 16"),

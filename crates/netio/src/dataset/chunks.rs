@@ -5,10 +5,12 @@ use std::path::PathBuf;
 
 use super::{Dataset, DatasetOptions};
 use crate::error::Result;
-use crate::molecules::{MoleculeReader, MoleculeTable};
+use crate::molecules::{MoleculeReader, MoleculeTable, smi_stem};
 
 /// Enough molecules to keep all threads busy, and few enough for their vectors to stay small.
 const CHUNK_ROWS: usize = 4096;
+/// The most short files that join one chunk.
+const SHORT_TABLES: usize = 16;
 
 type Chunks<'a> = Box<dyn Iterator<Item = Result<Dataset>> + Send + 'a>;
 
@@ -23,16 +25,17 @@ impl Dataset {
         options: &'a DatasetOptions,
     ) -> impl Iterator<Item = Result<Self>> + Send + 'a {
         let whole = || -> Chunks { Box::new(iter::once(Self::open(paths, options))) };
-        if paths.is_empty() || options.labels.is_some() {
+        // A `.smi` file is not looked into beforehand, so it may be a pipe.
+        let holds_molecules = |path: &PathBuf| {
+            let is_smi =
+                smi_stem(path).is_some() && !path.is_dir() && options.read.format.is_none();
+            is_smi || options.molecules(path).is_ok_and(|reader| reader.is_some())
+        };
+        if options.labels.is_some() || !paths.iter().all(holds_molecules) {
             return whole();
         }
-        let readers = paths.iter().map(|path| options.molecules(path));
-        let readers = match readers.collect::<Result<Option<Vec<_>>>>() {
-            Ok(Some(readers)) => readers,
-            Ok(None) => return whole(),
-            Err(error) => return Box::new(iter::once(Err(error))),
-        };
-        let mut tables = readers.into_iter().flat_map(tables_of).peekable();
+        let readers = paths.iter().filter_map(|path| options.molecules(path).transpose());
+        let mut tables = readers.flat_map(tables_of).peekable();
         if tables.peek().is_none() {
             return whole();
         }
@@ -42,7 +45,7 @@ impl Dataset {
             let is_short = |next: &Result<MoleculeTable>| {
                 next.as_ref().is_ok_and(|table| table.len() < CHUNK_ROWS)
             };
-            let rest = iter::from_fn(|| tables.next_if(is_short));
+            let rest = iter::from_fn(|| tables.next_if(is_short)).take(SHORT_TABLES);
             Some(Self::of_tables(iter::once(first).chain(rest), paths, options))
         }))
     }
@@ -62,11 +65,12 @@ impl Dataset {
 }
 
 /// A file's rows, up to its end or its first error.
-fn tables_of(reader: MoleculeReader) -> impl Iterator<Item = Result<MoleculeTable>> {
-    let mut reader = Some(reader);
+fn tables_of(reader: Result<MoleculeReader>) -> impl Iterator<Item = Result<MoleculeTable>> {
+    let mut next = Some(reader);
     iter::from_fn(move || {
-        let table = reader.as_mut()?.take(CHUNK_ROWS);
-        reader.take_if(|_| table.is_err());
+        let table = next
+            .take()?
+            .and_then(|mut reader| reader.take(CHUNK_ROWS).inspect(|_| next = Some(Ok(reader))));
         Some(table).filter(|table| !table.as_ref().is_ok_and(|table| table.len() == 0))
     })
 }

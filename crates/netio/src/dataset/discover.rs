@@ -117,7 +117,7 @@ impl Dataset {
         let open =
             |(path, _): &(PathBuf, _)| GraphFile::of_several(path, &self.options.read, is_few);
         let several: Vec<_> = files.par_iter().map(open).collect();
-        for ((path, class), several) in files.into_iter().zip(several) {
+        for ((path, mut class), several) in files.into_iter().zip(several) {
             let first = self.len();
             self.files.push(path.clone());
             self.files.extend(node_table_of(&path));
@@ -125,6 +125,7 @@ impl Dataset {
             if let Some(mut reader) =
                 may_be_molecules.then(|| self.options.molecules(&path)).transpose()?.flatten()
             {
+                class.take_if(|_| !self.options.target.is_empty());
                 self.add_molecules(reader.take(usize::MAX)?, class.is_none())?;
             } else if let Some(file) = several {
                 for index in 0..file.len() {

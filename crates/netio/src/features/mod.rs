@@ -1,5 +1,6 @@
 //! Tables of features: a row a network, with the columns `graph`, `class` and the features.
 
+mod cells;
 mod npz;
 mod read;
 mod write;

@@ -1,14 +1,14 @@
 //! Reads a table of features back, also after a spreadsheet, R or pandas has saved it again.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use flate2::read::MultiGzDecoder;
 use ndarray::Array2;
 
+use super::cells::Cells;
+use super::npz;
 use crate::dataset::DatasetOptions;
 use crate::error::{Fault, Parsed, Result, counted, quoted};
+use crate::formats::numpy;
 use crate::side_table::{NameIndex, SideTable, Strangers};
 use crate::spreadsheet::unguarded;
 use crate::table::keyed::choice::{CLASS, Headings, is_remark};
@@ -16,7 +16,7 @@ use crate::table::{Dialect, Row, Rows};
 use crate::targets::numbers::has_decimal_comma;
 use crate::targets::spelling::{ShortWords, clean};
 use crate::targets::{Target, TargetKind, Targets, refuse_lacking};
-use crate::text::{is_one_of, number, parse_file};
+use crate::text::{decode, is_one_of, number, read_bytes, read_start};
 
 const TITLE_ROWS: usize = 8;
 /// What spreadsheets call a row that is computed from the others.
@@ -69,18 +69,6 @@ impl FeatureTable {
     }
 }
 
-/// A table as its file has it.
-pub(super) struct Cells {
-    pub names: Vec<String>,
-    /// Each row's line, in a file that has lines.
-    pub lines: Vec<usize>,
-    /// Each target's heading and cells.
-    pub targets: Vec<(String, Vec<String>)>,
-    pub has_decimal_commas: bool,
-    pub columns: Vec<String>,
-    pub values: Array2<f64>,
-}
-
 struct Header<'a> {
     row: Row<'a>,
     graph: usize,
@@ -109,19 +97,15 @@ impl<'a> Header<'a> {
 pub fn is_features_table(path: impl AsRef<Path>) -> bool {
     let path = path.as_ref();
     // Opening a pipe would use up its content.
-    let Some(file) = path.is_file().then(|| File::open(path).ok()).flatten() else { return false };
-    let gzipped = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-    let reader: Box<dyn Read> =
-        if gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-    let mut start = Vec::new();
-    if reader.take(1 << 20).read_to_end(&mut start).is_err() {
-        return false;
+    let Some(Ok(start)) = path.is_file().then(|| read_start(path, 1 << 20)) else { return false };
+    if numpy::fits(&start) {
+        return npz::holds_features(path);
     }
     let text = encoding_rs::UTF_8.decode(&start).0;
     !text.trim_start().starts_with(['<', '{', '[']) && Header::find(&text).is_ok()
 }
 
-/// Reads a table of features, as CSV or with any other common separator.
+/// Reads a table of features, as CSV, with any other common separator, or as `.npz`.
 pub fn read_features(path: impl AsRef<Path>) -> Result<FeatureTable> {
     read_features_with(path, &DatasetOptions::default())
 }
@@ -136,7 +120,7 @@ pub fn read_features_with(
     options.check().map_err(|fault| fault.in_file(path))?;
     let chosen = if options.labels.is_some() { &[][..] } else { &options.target };
     let Cells { names, lines, targets, has_decimal_commas, columns, values } =
-        parse_file(path, |text| parse(text, chosen))?;
+        read_cells(path, chosen)?;
     let (mut notes, mut strangers) = (Vec::new(), Strangers::none(path));
     let (targets, listed) = if let Some(labels) = &options.labels {
         let table = SideTable::of_targets(labels, &NameIndex::of_names(&names), options.choice())?;
@@ -158,6 +142,15 @@ pub fn read_features_with(
     let unlisted = (0..listed.len()).filter(|&row| !listed[row]).collect();
     let (path, classes) = (path.into(), targets[0].values.clone());
     Ok(FeatureTable { path, names, classes, columns, values, targets, unlisted, strangers, notes })
+}
+
+fn read_cells(path: &Path, chosen: &[String]) -> Result<Cells> {
+    let bytes = read_bytes(path)?;
+    match numpy::fits(&bytes) {
+        true => npz::parse(bytes, chosen),
+        false => decode(&bytes).and_then(|text| parse(&text, chosen)),
+    }
+    .map_err(|fault| fault.in_file(path))
 }
 
 fn parse(text: &str, chosen: &[String]) -> Parsed<Cells> {

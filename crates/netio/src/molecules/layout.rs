@@ -156,7 +156,8 @@ impl Layout {
         if let Some(header) = header.as_mut().filter(|_| is_shifted) {
             header.cells.insert(0, "".into());
         }
-        let widest = || body.iter().map(Row::width).max().unwrap_or(1);
+        let widest =
+            || body.iter().map(Row::width).chain([1 + usize::from(is_smi)]).max().unwrap_or(1);
         Ok(Some(Self {
             cells,
             lines_above: header.as_ref().map_or(0, |header| header.line),

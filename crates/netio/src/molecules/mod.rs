@@ -9,7 +9,7 @@ use llna_smiles::Molecule;
 pub(crate) use self::layout::is_molecule_table;
 use self::layout::{Layout, may_be_table};
 use crate::blocks::{Block, Blocks};
-use crate::error::{Error, Fault, Parsed, Result, counted};
+use crate::error::{Error, Fault, Parsed, Result};
 use crate::format::split_file_name;
 use crate::limits::{self, MAX_NETWORKS};
 use crate::message::Hint;
@@ -207,17 +207,13 @@ impl MoleculeTable {
         let is_open = |&column: &usize| {
             let heading = simplified(headings.of(column));
             let is_index = self.layout.header.is_some() && matches!(&*heading, "" | "unnamed0");
-            ![Some(self.layout.smiles), self.id].contains(&Some(column))
-                && !(is_index
-                    || is_remark(&heading)
-                    || is_id_heading(headings.of(column))
-                    || heading.contains("smiles"))
+            let is_name = self.id == Some(column) || is_id_heading(headings.of(column));
+            let is_molecule = column == self.layout.smiles || heading.contains("smiles");
+            !(is_index || is_name || is_molecule || is_remark(&heading))
         };
         let open: Vec<_> = (0..self.layout.width).filter(is_open).collect();
         if open.is_empty() && chosen.is_empty() {
-            let columns = counted(self.layout.width, "column");
-            let cause =
-                format!("the table has {columns}, for the molecules and perhaps their names");
+            let cause = "there is no column to predict beside the molecules and their names";
             return Err(Fault::new(cause).hint("; add one, or choose it with ", Hint::Target));
         }
         let target = |column| {

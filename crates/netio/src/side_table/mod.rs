@@ -1,17 +1,20 @@
 //! Tables that give networks their targets or groups.
 
+mod arrays;
 mod names;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use self::arrays::texts_of;
 pub(crate) use self::names::NameIndex;
 use crate::error::{Error, Fault, Parsed, Result, counted, quoted, some_of};
+use crate::formats::numpy;
 use crate::message::Hint;
 use crate::table::keyed::choice::{CLASS, GROUP, Role};
 use crate::table::keyed::{self, Answer, Query, Sheet};
 use crate::targets::spelling::{ShortWords, clean};
 use crate::targets::{Target, TargetKind, refuse_lacking};
-use crate::text::parse_file;
+use crate::text::{decode, read_bytes};
 
 /// The columns that the user chose.
 #[derive(Clone, Copy, Default)]
@@ -81,7 +84,7 @@ impl SideTable {
             )),
             None => fault,
         };
-        parse_file(path, |text| {
+        let parse = |text: &str| -> Parsed<Self> {
             let mut notes = Vec::new();
             let mut answer = answer(text, names, choice, role, &mut notes).map_err(advise)?;
             let mut columns = Vec::new();
@@ -98,13 +101,24 @@ impl SideTable {
             }
             let mut listed = vec![false; names.len()];
             answer.rows.iter().for_each(|&(network, ..)| listed[network] = true);
-            let unknown: Vec<_> = answer.unknown.into_iter().map(|(_, name)| name).collect();
+            let unknown: Vec<_> = answer
+                .unknown
+                .into_iter()
+                .map(|(_, name)| name.replace(char::is_control, " "))
+                .collect();
             let is_vague = |name: &&String| listed.contains(&false) && names.fits_several(name);
             let vague = unknown.iter().take(100).filter(is_vague).cloned().collect();
             let strangers = Strangers { path: path.into(), names: unknown, vague };
             let notes = notes.iter().map(|note| format!("{}: {note}", path.display())).collect();
             Ok(Self { columns, listed, strangers, notes })
-        })
+        };
+        let bytes = read_bytes(path)?;
+        match numpy::fits(&bytes) {
+            true => arrays::as_table(bytes)
+                .and_then(|text| parse(&text).map_err(|fault| Fault::new("").then(fault.cause))),
+            false => decode(&bytes).and_then(|text| parse(&text)),
+        }
+        .map_err(|fault| fault.in_file(path))
     }
 }
 

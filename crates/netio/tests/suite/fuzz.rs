@@ -153,6 +153,27 @@ fn tables() {
 }
 
 #[test]
+fn targets_and_molecules() {
+    let scratch = Scratch::with(&[("all.g6", "A_\nA?\n")]);
+    let everything = |dataset: Dataset| {
+        let all = Vec::from_iter(0..dataset.len());
+        let loaded = all.iter().try_for_each(|&index| dataset.load(index).map(drop));
+        loaded.and(dataset.targets(&all)).and(dataset.read_groups("y", &all))
+    };
+    for seed in ["y\n1\n2\n", "No;id;y\n1;all_2;0,5\n2;1;1.200\n"] {
+        fuzz(&scratch, "table.csv", seed.as_bytes(), |path| {
+            let options = DatasetOptions { labels: Some(path.into()), ..DatasetOptions::default() };
+            everything(Dataset::open(&[scratch.path("all.g6")], &options)?)
+        });
+    }
+    for name in ["m.csv", "m.smi"] {
+        for seed in ["name,smiles,y\na,CC(=O)O,1\nb,c1ccccc1,0\n", "CC(=O)O |r| a b\nC#N\t1\n"] {
+            fuzz(&scratch, name, seed.as_bytes(), |path| everything(open(path.into())?));
+        }
+    }
+}
+
+#[test]
 fn tiny_files_in_every_format() {
     let scratch = Scratch::new();
     let seeds = [

@@ -5,7 +5,7 @@ use netio::{
     read_splits,
 };
 
-use crate::{Scratch, assert_error, open};
+use crate::{Scratch, assert_error, fixture, open};
 
 /// A dataset of networks called `names`, with a table of classes and `options` such as `id=No`.
 fn with_table(names: &str, table: &str, options: &str) -> netio::Result<Dataset> {
@@ -271,4 +271,23 @@ fn a_table_of_features_has_targets_too() {
     for options in [DatasetOptions { labels, ..Default::default() }, by_name] {
         assert_eq!(read_features_with(&path, &options).unwrap().all_classes().unwrap(), ["x", "y"]);
     }
+}
+
+#[test]
+fn numpy_lists_are_tables_of_targets() {
+    let scratch = Scratch::with(&[("all.g6", "A_\nA?\nA_\n")]);
+    let read = |labels: &str, target: &[&str]| {
+        let (labels, target) = (Some(fixture(labels)), target.iter().map(|&t| t.into()).collect());
+        let options = DatasetOptions { labels, target, ..DatasetOptions::default() };
+        sketch_targets(&Dataset::open(&[scratch.path("all.g6")], &options)?)
+    };
+    assert_eq!(read("lists/y.npy", &[]).unwrap(), "1 0 1");
+    assert_eq!(read("lists/study.npz", &["sex", "age"]).unwrap(), "fé ? m|30.1 41 ?");
+    assert_error(read("lists/study.npz", &[]), "any of \"sex\", \"age\"");
+
+    // Saved again by NumPy: compressed, as 32-bit floats and column by column.
+    let options = DatasetOptions { target: vec!["age".into()], ..DatasetOptions::default() };
+    let table = read_features_with(fixture("lists/features.npz"), &options).unwrap();
+    assert_eq!(table.all_classes().unwrap(), ["30", "40"]);
+    assert_eq!(table.values, ndarray::array![[1.0, 2.0], [3.0, 4.0]]);
 }

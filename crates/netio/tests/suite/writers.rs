@@ -127,14 +127,18 @@ fn features_read_back_exactly() {
     let names =
         ["=1+1", "'=x", "'x", "-1", "-x", "@a", "#1", "% a", "a,\"b\"\nc", "a;b\tc", "{a}", "é"];
     let values = [0.1 + 0.2, -0.0, 1e-300, f64::MAX, 100.0];
-    for path in ["f.csv", "f.tsv"].map(|name| scratch.path(name)) {
+    for path in ["f.csv", "f.tsv", "f.npz"].map(|name| scratch.path(name)) {
         let mut writer = FeatureWriter::create(&path, &["a", "b,c", "d", "e", "f"]).unwrap();
         names.iter().for_each(|name| writer.write_row(name, Some(name), &values).unwrap());
         writer.write_row("last", None, &values).unwrap();
         assert_error(writer.write_row("short", None, &[1.0]), "1 values for 5 columns");
         assert_error(writer.write_row("bad", None, &[f64::NAN; 5]), "NaN in the column a");
         writer.finish().unwrap();
-        assert!(fs::read_to_string(&path).unwrap().lines().nth(1).unwrap().starts_with("'=1+1"));
+        if !path.ends_with("f.npz") {
+            assert!(
+                fs::read_to_string(&path).unwrap().lines().nth(1).unwrap().starts_with("'=1+1")
+            );
+        }
         assert!(is_features_table(&path));
         let table = read_features(&path).unwrap();
         assert_eq!(table.names[..names.len()], names);

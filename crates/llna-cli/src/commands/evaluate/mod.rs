@@ -49,11 +49,6 @@ pub struct Args {
 
 pub fn run(args: Args, command_line: &[OsString]) -> Result<()> {
     let options = args.training.options()?;
-    ensure!(
-        args.dataset.extension().is_none_or(|extension| extension != "npz"),
-        "{}: a table of features is read as .csv or .tsv, not as .npz",
-        args.dataset.display()
-    );
     let terminal = args.training.search.terminal();
     let (summary, illustrations) = if netio::is_features_table(&args.dataset) {
         args.evaluate_table(&options, &terminal)?

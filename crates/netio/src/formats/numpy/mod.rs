@@ -21,21 +21,21 @@ pub(crate) const HEADER_BYTES: usize = 4096;
 
 /// One array of a file.
 #[derive(Debug)]
-struct Array {
-    name: String,
-    header: Header,
+pub(crate) struct Array {
+    pub name: String,
+    pub header: Header,
     /// With the header.
     bytes: Vec<u8>,
 }
 
 impl Array {
-    fn new(name: String, bytes: Vec<u8>) -> Parsed<Self> {
+    pub fn new(name: String, bytes: Vec<u8>) -> Parsed<Self> {
         let header = Header::parse(&bytes)?;
         header.check_size(bytes.len())?;
         Ok(Self { name, header, bytes })
     }
 
-    fn data(&self) -> &[u8] {
+    pub fn data(&self) -> &[u8] {
         &self.bytes[self.header.offset..]
     }
 }
@@ -70,7 +70,7 @@ pub(crate) fn may_hold_several(file: impl Read + Seek, choices: Choices) -> Opti
     Some(Stack::of(&Header::parse(&start).ok()?, choices).ok()?.count > 1)
 }
 
-fn unzip(bytes: &[u8]) -> Parsed<Vec<Array>> {
+pub(crate) fn unzip(bytes: &[u8]) -> Parsed<Vec<Array>> {
     let damaged = |error: &dyn std::fmt::Display| {
         Fault::new(format!("the .npz is truncated or damaged ({error})"))
     };
