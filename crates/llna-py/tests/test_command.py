@@ -84,7 +84,7 @@ def test_searched_rule(cli, folder, dataset, tmp_path):
         assert ours.fit(*dataset).rule_ == theirs["rule"]
 
 
-@pytest.mark.filterwarnings("ignore:edge weights were ignored")
+@pytest.mark.filterwarnings("ignore:dropped .* edges below min_weight")
 def test_a_model_reads_files_as_its_training_files_were_read(cli, dataset, tmp_path):
     rng = np.random.default_rng(0)
     for graph, label in zip(*dataset, strict=True):

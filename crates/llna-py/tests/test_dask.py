@@ -65,8 +65,8 @@ def test_files_warnings_and_errors(client, folder, shared_files):
     features = llna.AutomataFeatures("dtep").fit(X[:1])
     spread = {"chunk_size": 3, "shared_files": shared_files}
     assert_array_equal(llna.dask.transform(features, X, **spread), features.transform(X))
-    with pytest.warns(llna.InputWarning, match="direction") as caught:
-        llna.dask.transform(features, [nx.DiGraph([(0, 1)])] * 5, **spread)
+    with pytest.warns(llna.InputWarning, match="self-loop") as caught:
+        llna.dask.transform(features, [nx.Graph([(0, 1), (1, 1)])] * 5, **spread)
     assert len(caught) == 1
     with pytest.raises(ValueError, match=r"X\[7\]: the network has no nodes"):
         llna.dask.transform(features, [*X, nx.Graph()], **spread)

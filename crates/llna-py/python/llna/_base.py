@@ -40,12 +40,16 @@ _PARAMETERS = """
     search_params : dict, optional
         For ``rule="auto"``: any of ``rules``, ``sample``, ``per_class`` and ``device``, as in
         `search_rules`.
-    node_labels, edge_labels : str or list of str, optional
-        The attributes that hold categories, such as atom or bond types.
-    node_attributes, edge_attributes : str or list of str, optional
-        The attributes that hold numbers, such as coordinates. An object with ``edge_index`` brings
-        its ``x`` and ``pos`` unless an attribute of its nodes is named, and its ``edge_attr``
-        unless one of its edges is.
+    node_labels : str or list of str, optional
+        The nodes' attributes that hold categories, such as atom types.
+    node_attributes : str or list of str, optional
+        Those that hold numbers, such as coordinates. An object with ``edge_index`` brings its ``x``
+        and ``pos`` unless either parameter is given.
+    edge_labels : str or list of str, optional
+        The edges' attributes that hold categories.
+    edge_attributes : str or list of str, optional
+        Those that hold numbers other than the weight. An object with ``edge_index`` brings its
+        ``edge_attr`` unless either parameter is given.
     directed : bool, default=False
         Keeps the direction of edge lists and triangular matrices.
     ignore_node_labels : bool, default=False

@@ -44,7 +44,7 @@ def unbatched(X: Iterable[Any]) -> list[Any]:
     """The networks in a list, a batch, a list of batches or a ``DataLoader``, one by one."""
     if hasattr(X, "sampler") and hasattr(X, "dataset"):
         _check_loader(X)
-    items = [X] if is_batch(X) else list(X)
+    items: list[Any] = [X] if is_batch(X) else list(X)
     if not any(hasattr(kind, "to_data_list") for kind in set(map(type, items))):
         return items
     return [one for item in items for one in (item.to_data_list() if is_batch(item) else [item])]

@@ -81,12 +81,12 @@ pub fn restrict(
     // A Graph's weights are rounded to 32 bits, so a weight of 0.7 must meet a 0.7 rounded alike.
     let min_weight = threshold.map(|weight| f64::from(weight as f32));
     let network = raw.simplify(&ReadOptions { min_weight, ..ReadOptions::default() })?;
-    reading.min_weight = threshold.or(reading.min_weight);
+    reading.min_weight = threshold.filter(|_| graph.weights().is_some()).or(reading.min_weight);
     let restricted = Named {
         name: named.name.clone(),
         graph: network.graph.with_names(graph.naming(), graph.node_keys().map(Vec::from))?,
         node_names: network.node_names,
-        reading: Some(Arc::new(reading)),
+        reading: (own.is_some() || reading != ReadOptions::default()).then(|| Arc::new(reading)),
         scaffold: named.scaffold,
     };
     Ok(Some((restricted, network.notes)))
