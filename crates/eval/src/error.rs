@@ -1,11 +1,11 @@
 //! The crate's error type.
 
-use crate::{MAX_CLASSES, MAX_VALUE};
+use crate::limits::{MAX_CLASSES, MAX_VALUE};
 
 /// Whatever kept a [`Rows`](crate::Rows) from giving its rows.
 pub type RowsError = Box<dyn std::error::Error + Send + Sync>;
 
-/// Why folds could not be made, or a classifier not trained or applied. Indices count from 0.
+/// Why folds could not be made, or a learner not trained or applied. Indices count from 0.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum EvalError {
@@ -53,12 +53,15 @@ pub enum EvalError {
         /// What is wrong with it.
         cause: String,
     },
-    /// A decoded [`Classifier`](crate::Classifier) does not hold together.
-    #[error("the classifier is damaged: {0}")]
+    /// A decoded [`Predictor`](crate::Predictor) does not hold together.
+    #[error("the predictor is damaged: {0}")]
     Damaged(&'static str),
     /// A decoded [`Classifier`](crate::Classifier) is of another format version.
     #[error("the classifier has format version {0}, which this release cannot read")]
     Version(u32),
+    /// Kernel ridge met a matrix that rounding had left singular.
+    #[error("the kernel matrix is singular; a larger λ would help")]
+    Singular,
     /// The source of the rows failed.
     #[error(transparent)]
     Rows(RowsError),

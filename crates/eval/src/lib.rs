@@ -1,28 +1,29 @@
 #![doc = include_str!("../README.md")]
 
-mod cholesky;
-mod cross_validation;
 mod error;
-mod evaluation;
 mod folds;
-mod kernel;
-mod learner;
-mod linear;
-#[cfg(feature = "linfa")]
-mod linfa_bridge;
-mod map;
+mod learn;
+mod limits;
 mod matrix;
-mod model;
-mod points;
+pub mod metric;
+mod predictor;
 mod rows;
 mod simd;
-mod svm;
+mod targets;
+mod validate;
 
-pub use cross_validation::{Progress, cross_validate};
 pub use error::{EvalError, RowsError};
-pub use evaluation::{ClassScores, Evaluation, SampleOutcome, Spread};
-pub use folds::Folds;
-pub use learner::{Approximation, EXACT_KERNEL_ROWS, Learner, MAX_CLASSES, Solver, Stop};
-pub use map::map_2d;
-pub use model::{Classifier, Neighbor, Prediction};
-pub use rows::{MAX_VALUE, Rows};
+pub use folds::{Folds, Split};
+pub use learn::{
+    Answers, Approximation, Candidate, Fit, Learner, Menu, PREDICTION_COVERAGE, Prepared, Solver,
+    Stop, Term, Training,
+};
+pub use limits::{EXACT_KERNEL_ROWS, MAX_CLASSES, MAX_VALUE, SAMPLED_ROWS};
+pub use predictor::{Answer, Classifier, Inference, Neighbor, Prediction, Predictor, parts};
+pub use rows::{Rows, SparseRow};
+pub use targets::{ClassWeight, IMBALANCE, Target};
+pub use validate::{
+    CalibrationBin, ClassScores, Detail, Errors, Estimate, Evaluation, FoldAnswers, Forecast,
+    GroupScore, Lead, Progress, SampleOutcome, Score, Spread, answer_folds, by_group,
+    cross_validate, permutation_p_value,
+};

@@ -3,7 +3,6 @@
 use bytemuck::Pod;
 use memmap2::MmapMut;
 use rayon::prelude::*;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 const CACHE_LINE: usize = 64;
 
@@ -112,6 +111,15 @@ impl<T: Pod + Send + Sync> Matrix<T> {
         indices.into_iter().map(|row| self.row(row)).collect()
     }
 
+    /// A copy of the rows at `indices`.
+    pub fn picked(&self, indices: &[usize]) -> Self {
+        let mut copy = Self::zeros(indices.len(), self.stride);
+        for (index, &row) in indices.iter().enumerate() {
+            copy.row_mut(index).copy_from_slice(self.row(row));
+        }
+        copy
+    }
+
     /// Every row.
     pub fn rows(&self) -> Vec<&[T]> {
         self.select(0..self.rows)
@@ -174,26 +182,5 @@ impl<T: Pod + Send + Sync> Clone for Matrix<T> {
         let mut copy = Self::zeros(self.rows, self.stride);
         copy.flat_mut().copy_from_slice(self.flat());
         copy
-    }
-}
-
-impl<T: Pod + Send + Sync + Serialize> Serialize for Matrix<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.rows().serialize(serializer)
-    }
-}
-
-impl<'de, T: Pod + Send + Sync + Deserialize<'de>> Deserialize<'de> for Matrix<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let rows = Vec::<Vec<T>>::deserialize(deserializer)?;
-        let stride = Self::stride_for(rows.first().map_or(0, Vec::len));
-        if rows.iter().any(|row| row.len() != stride) {
-            return Err(de::Error::custom("the rows of a matrix differ in length"));
-        }
-        let mut matrix = Self::zeros(rows.len(), stride);
-        for (index, row) in rows.into_iter().enumerate() {
-            matrix.row_mut(index).copy_from_slice(&row);
-        }
-        Ok(matrix)
     }
 }

@@ -12,6 +12,7 @@ pub fn word(hint: &Hint) -> String {
         Hint::ClassTable => "--labels FILE".into(),
         Hint::ClassFromName => "--class-from-name".into(),
         Hint::Id => "--id COLUMN".into(),
+        Hint::Task => "--task classify or --task regress".into(),
         Hint::Target => "--target COLUMN".into(),
     }
 }

@@ -83,6 +83,24 @@ pub fn percent(share: f64) -> String {
     llna_plot::percent(share, 2)
 }
 
+/// A measurement, to four significant digits.
+pub fn significant(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        size @ 1e-4..1e9 => format!("{value:.*}", (3.0 - size.log10().floor()).max(0.0) as usize),
+        _ => format!("{value:.3e}"),
+    }
+}
+
+/// Writes rows of cells as CSV, or with tabs if the file's name ends in `.tsv`.
+pub fn write_table(path: &Path, rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
+    let has_tabs = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsv"));
+    let separator = if has_tabs { b'\t' } else { b',' };
+    let mut table = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
+    rows.into_iter().try_for_each(|row| table.write_record(row))?;
+    Ok(netio::write_atomically(path, table.into_inner()?)?)
+}
+
 /// The accuracy ± its standard deviation, in percent.
 pub fn accuracy(evaluation: &Evaluation) -> String {
     format!("{} ± {}", percent(evaluation.accuracy), percent(evaluation.std))

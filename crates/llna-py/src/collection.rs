@@ -136,11 +136,11 @@ impl Networks for Members {
         }
     }
 
-    fn have_node_labels(&self) -> bool {
-        self.list.iter().any(|member| match member {
-            Member::Held(named) => named.graph.labels().is_some(),
-            Member::File(_) => self.corpus().have_node_labels(),
-        })
+    fn contents(&self) -> llna::Contents {
+        let held = self.list.iter().filter_map(|member| Some(&member.held()?.graph));
+        let mut contents = llna::Contents::of_any(held);
+        self.corpus.iter().for_each(|corpus| contents.add(&corpus.contents()));
+        contents
     }
 
     fn name(&self, index: usize) -> Cow<'_, str> {

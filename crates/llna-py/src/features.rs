@@ -83,17 +83,23 @@ impl Features {
     }
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
-        let state = (&slf.get().descriptor, NamedOptions::new(&slf.get().reading));
+        let state = (slf.get().descriptor.to_json(), NamedOptions::new(&slf.get().reading));
         pickle::reduce(slf, &pickle::encode(&state)?)
     }
 
     #[staticmethod]
     fn _restore(state: &[u8]) -> PyResult<Self> {
-        let (descriptor, reading) =
-            match pickle::decode::<(_, FirstOptions), (_, NamedOptions)>(state)? {
-                State::First((descriptor, reading)) => (descriptor, reading.into()),
-                State::Current((descriptor, reading)) => (descriptor, reading.options()?),
+        let (descriptor, reading) = if let [1, first @ ..] = state {
+            let (descriptor, rest) = Descriptor::from_format_1(first).map_err(exception)?;
+            (descriptor, pickle::read::<FirstOptions>(rest)?.into())
+        } else {
+            let State::<(), (String, NamedOptions)>::Current((json, reading)) =
+                pickle::decode(state)?
+            else {
+                unreachable!("the first version is read above")
             };
+            (Descriptor::from_json(&json).map_err(exception)?, reading.options()?)
+        };
         Self::new(descriptor, reading).map_err(exception)
     }
 }

@@ -12,6 +12,7 @@ pub fn word(hint: &Hint) -> String {
         Hint::ClassTable => "labels=FILE".into(),
         Hint::ClassFromName => "class_from_name=True".into(),
         Hint::Id => "id=COLUMN".into(),
+        Hint::Task => r#"task="classify" or task="regress""#.into(),
         Hint::Target => "target=COLUMN".into(),
     }
 }

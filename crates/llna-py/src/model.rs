@@ -39,9 +39,7 @@ impl Model {
         work::run(py, threads, move |host| {
             let model = llna::Model::train(&*networks, &Classes::new(&classes)?, &options, host)
                 .map_err(|error| networks.blame(error))?
-                .with_reading((&networks.reading).into());
-            let svm = model.classifier();
-            llna::note_inexact(host, svm.approximation(), svm.stop());
+                .with_reading(&networks.reading);
             Ok((Self(Arc::new(model)), host.notes()))
         })
     }
@@ -92,8 +90,8 @@ impl Model {
         parameters(py, self.0.descriptor())
     }
 
-    fn reading(&self) -> Keywords<netio::ReadOptions> {
-        Keywords(self.0.reading().into())
+    fn reading(&self) -> PyResult<Keywords<netio::ReadOptions>> {
+        self.0.reading().map(Keywords).map_err(exception)
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {

@@ -31,10 +31,11 @@ pub enum State<First, Current> {
     Current(Current),
 }
 
+pub fn read<T: DeserializeOwned>(state: &[u8]) -> PyResult<T> {
+    Ok(bincode::serde::decode_from_slice(state, standard()).map_err(exception)?.0)
+}
+
 pub fn decode<F: DeserializeOwned, C: DeserializeOwned>(bytes: &[u8]) -> PyResult<State<F, C>> {
-    fn read<T: DeserializeOwned>(state: &[u8]) -> PyResult<T> {
-        Ok(bincode::serde::decode_from_slice(state, standard()).map_err(exception)?.0)
-    }
     match bytes.split_first() {
         Some((1, state)) => read(state).map(State::First),
         Some((&VERSION, state)) => read(state).map(State::Current),

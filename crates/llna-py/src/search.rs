@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use llna::search::{Part, Shard};
+use llna::search::{HeldOut, Part, Shard};
 use llna::{Classes, Rule};
 use llna_core::LANES;
 use pyo3::prelude::*;
@@ -14,6 +14,9 @@ use crate::work;
 
 /// A rule with its score, accuracy and scan score.
 type Ranked = (String, f64, f64, f32);
+
+/// The fields of Python's `HeldOut`.
+type Checked = (usize, f64, f64, String, f64);
 
 /// A selection of networks, and the rules to try on it.
 #[pyclass(frozen, module = "llna._native")]
@@ -79,14 +82,22 @@ impl Search {
         })
     }
 
-    /// The accuracy of `rule` outside the selection, and its standard deviation.
-    fn evaluate_outside(&self, py: Python<'_>, rule: &str) -> PyResult<Option<(f64, f64)>> {
-        let rule: Rule = rule.parse().map_err(exception)?;
+    /// The networks outside the selection, the `best` rule's accuracy on them with its standard
+    /// deviation, and the `median` rule's accuracy.
+    fn check_held_out(
+        &self,
+        py: Python<'_>,
+        best: &str,
+        median: &str,
+    ) -> PyResult<Option<Checked>> {
+        let rules = [best.parse::<Rule>().map_err(exception)?, median.parse().map_err(exception)?];
         let (search, networks) = (Arc::clone(&self.search), Arc::clone(&self.networks));
         let classes = Arc::clone(&self.classes);
         work::run(py, self.threads, move |host| {
-            let found = search.evaluate_outside(rule, &*networks, &classes, host)?;
-            Ok(found.map(|evaluation| (evaluation.accuracy, evaluation.std)))
+            let found = search.check_held_out(rules, &*networks, &classes, host)?;
+            Ok(found.map(|HeldOut { networks, best, median }| {
+                (networks, best.accuracy, best.std, rules[1].to_string(), median.accuracy)
+            }))
         })
     }
 }

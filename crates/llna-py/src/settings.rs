@@ -51,7 +51,7 @@ impl MethodSettings {
             ignore_node_labels,
             ..Options::default()
         };
-        options.descriptor(false)?;
+        options.check()?;
         Ok(options)
     }
 }
@@ -76,11 +76,12 @@ pub fn parameters<'py>(py: Python<'py>, descriptor: &Descriptor) -> PyResult<Bou
     let found = PyDict::new(py);
     found.set_item("method", descriptor.method().name())?;
     let seed = match descriptor {
-        Descriptor::Bank { seed, node_labels } => {
-            found.set_item("ignore_node_labels", !node_labels)?;
+        Descriptor::Bank { seed, reads } => {
+            found.set_item("ignore_node_labels", reads.is_empty())?;
             seed
         }
         Descriptor::Structural { seed } => seed,
+        Descriptor::Neighborhoods { .. } => &0,
         Descriptor::Evolved { evolution, measure } => {
             found.set_item("rule", evolution.rule.to_string())?;
             found.set_item("steps", evolution.schedule.steps())?;

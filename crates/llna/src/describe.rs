@@ -1,9 +1,10 @@
 //! From networks to vectors and matrices.
 
 use llna_core::{Automaton, Graph, Starts};
-use llna_eval::{Rows, RowsError};
-use llna_features::{Bank, Structural};
+use llna_eval::SparseRow;
+use llna_features::{Bank, Structural, neighborhood_counts};
 use ndarray::{Array2, ArrayViewMut1, aview1};
+use netgraph::Contents;
 use rayon::prelude::*;
 
 use crate::host::advance;
@@ -15,6 +16,9 @@ use crate::{Descriptor, Error, Evolution, Host, Measure, Networks};
 pub struct Describer {
     widths: Vec<usize>,
     steps: Vec<Step>,
+    /// The descriptors whose vectors are sparse.
+    sparse: Vec<Descriptor>,
+    needs: Contents,
 }
 
 /// Work that gives the vectors of the descriptors at some indices.
@@ -28,12 +32,14 @@ enum Step {
 impl Describer {
     /// Does the work that all networks share.
     pub fn new(descriptors: &[Descriptor]) -> Result<Self, Error> {
-        let mut steps = Vec::new();
+        let (mut steps, mut sparse) = (Vec::new(), Vec::new());
         for (index, descriptor) in descriptors.iter().cloned().enumerate() {
             match descriptor {
-                Descriptor::Bank { seed, node_labels } => {
+                Descriptor::Bank { seed, reads } => {
+                    let node_labels = !reads.node_labels.is_empty();
                     steps.push(Step::Bank { index, bank: Bank::new(seed).into(), node_labels });
                 }
+                Descriptor::Neighborhoods { .. } => sparse.push(descriptor),
                 Descriptor::Structural { seed } => steps.push(Step::Structural { index, seed }),
                 Descriptor::Evolved { evolution, measure } => {
                     evolution.check()?;
@@ -52,11 +58,20 @@ impl Describer {
                 }
             }
         }
-        let widths = descriptors.iter().map(|descriptor| descriptor.column_names().len()).collect();
-        Ok(Self { widths, steps })
+        let widths = descriptors.iter().map(|descriptor| descriptor.width().unwrap_or(0)).collect();
+        Ok(Self { widths, steps, sparse, needs: Descriptor::all_reads(descriptors) })
     }
 
-    /// One vector for each descriptor.
+    /// The vector of each sparse descriptor, for a network that [`Describer::describe`] accepts.
+    pub fn sparse_vectors(&self, graph: &Graph) -> Vec<SparseRow> {
+        let vector = |descriptor: &Descriptor| match descriptor {
+            Descriptor::Neighborhoods { reads } => neighborhood_counts(graph, reads),
+            _ => SparseRow::new(),
+        };
+        self.sparse.iter().map(vector).collect()
+    }
+
+    /// One vector for each descriptor, which is empty for a sparse one.
     pub fn describe(&self, graph: &Graph) -> Result<Vec<Vec<f64>>, Error> {
         self.describe_from(graph, None)
     }
@@ -70,15 +85,18 @@ impl Describer {
         if graph.node_count() == 0 {
             return Err(Error::Data("the network has no nodes".into()));
         }
+        if let lacking = graph.lacks(&self.needs)
+            && !lacking.is_empty()
+        {
+            return Err(Error::Data(format!(
+                "the network has no {lacking}, but the others, or those that the model was trained \
+                 on, have; give it those or ignore theirs"
+            )));
+        }
         let mut vectors = vec![Vec::new(); self.widths.len()];
         let mut automaton = None;
         for step in &self.steps {
             match step {
-                Step::Bank { node_labels: true, .. } if graph.labels().is_none() => {
-                    let cause = "the network has no node labels, but the others, or those that the \
-                                 model was trained on, have; give it labels or ignore theirs";
-                    return Err(Error::Data(cause.into()));
-                }
                 Step::Bank { index, bank, node_labels } => {
                     vectors[*index] = bank.describe(graph, *node_labels);
                 }
@@ -155,42 +173,4 @@ fn mean_over_starts(
     }
     sums.iter_mut().flatten().for_each(|sum| *sum /= evolution.starts as f64);
     Ok(sums)
-}
-
-/// The feature matrix of some networks, with each row computed when the classifier asks for it.
-pub struct DescribedRows<'a> {
-    describer: Describer,
-    networks: &'a dyn Networks,
-    host: &'a dyn Host,
-}
-
-impl<'a> DescribedRows<'a> {
-    /// Begins a stage of the `host`, which advances with each row.
-    pub fn new(
-        descriptor: &Descriptor,
-        networks: &'a dyn Networks,
-        host: &'a dyn Host,
-    ) -> Result<Self, Error> {
-        let describer = Describer::new(std::slice::from_ref(descriptor))?;
-        host.begin("Describing networks", networks.count());
-        Ok(Self { describer, networks, host })
-    }
-}
-
-impl Rows for DescribedRows<'_> {
-    fn len(&self) -> usize {
-        self.networks.count()
-    }
-
-    fn width(&self) -> usize {
-        self.describer.widths[0]
-    }
-
-    fn fill(&self, indices: &[usize], out: &mut [f64]) -> Result<(), RowsError> {
-        let rows = out.par_chunks_mut(self.width().max(1)).zip(indices);
-        rows.try_for_each(|(row, &index)| {
-            row.copy_from_slice(&self.describer.reported(self.networks, index, self.host)?[0]);
-            Ok(())
-        })
-    }
 }

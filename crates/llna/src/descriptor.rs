@@ -1,25 +1,28 @@
 //! Everything that shapes a network's vector.
-//!
-//! Model files hold these types, so changing them takes a new format version and a migration.
 
 use std::fmt;
 
 use llna_core::{Automaton, Graph, Rule, Schedule};
 use llna_eval::{Learner, Solver};
 use llna_features::{Bank, BinaryPatterns, Llna, Omega, Structural};
-use serde::{Deserialize, Serialize};
+use netgraph::Contents;
 
 use crate::{Error, Method};
 
 /// A method with all its settings. `Display` gives them on one line.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Descriptor {
     /// The automaton bank.
     Bank {
         /// What its rules and starts are drawn from.
         seed: u64,
-        /// Whether node labels shape the starts. Every network must then have them.
-        node_labels: bool,
+        /// What it reads beside the topology. Every network must have that.
+        reads: Contents,
+    },
+    /// How often each labelled neighbourhood occurs. It is sparse.
+    Neighborhoods {
+        /// The labels that it reads.
+        reads: Contents,
     },
     /// Classical structural measures.
     Structural {
@@ -36,7 +39,7 @@ pub enum Descriptor {
 }
 
 /// Runs of one rule from random starts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Evolution {
     /// The rule.
     pub rule: Rule,
@@ -49,7 +52,7 @@ pub struct Evolution {
 }
 
 /// A vector taken of one run.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Measure {
     /// Histograms of the D-TEP and SD-TEP.
     Omega(Omega),
@@ -64,6 +67,7 @@ impl Descriptor {
     pub fn method(&self) -> Method {
         match self {
             Self::Bank { .. } => Method::Bank,
+            Self::Neighborhoods { .. } => Method::Auto,
             Self::Structural { .. } => Method::Structural,
             Self::Evolved { measure: Measure::Omega(_), .. } => Method::Dtep,
             Self::Evolved { measure: Measure::BinaryPatterns(_), .. } => Method::Bp,
@@ -71,10 +75,31 @@ impl Descriptor {
         }
     }
 
-    /// The name of each value of a vector.
+    /// The length of its vectors; `None` if they are sparse.
+    pub fn width(&self) -> Option<usize> {
+        Some(self.column_names().len()).filter(|&width| width > 0)
+    }
+
+    /// What it reads beside the topology.
+    pub fn reads(&self) -> Option<&Contents> {
+        match self {
+            Self::Bank { reads, .. } | Self::Neighborhoods { reads } => Some(reads),
+            Self::Structural { .. } | Self::Evolved { .. } => None,
+        }
+    }
+
+    /// What any of `descriptors` reads beside the topology.
+    pub fn all_reads(descriptors: &[Self]) -> Contents {
+        let mut all = Contents::default();
+        descriptors.iter().filter_map(Self::reads).for_each(|reads| all.add(reads));
+        all
+    }
+
+    /// The name of each value of a vector; none if it is sparse.
     pub fn column_names(&self) -> Vec<String> {
         match self {
             Self::Bank { .. } => Bank::column_names(),
+            Self::Neighborhoods { .. } => Vec::new(),
             Self::Structural { .. } => Structural::column_names(),
             Self::Evolved { measure, .. } => measure.column_names(),
         }
@@ -82,7 +107,10 @@ impl Descriptor {
 
     /// The SVM that goes with it: a kernel SVM for the bank, and otherwise the paper's linear one.
     pub fn learner(&self, solver: Solver) -> Learner {
-        learner(self.method() == Method::Bank, solver)
+        match self {
+            Self::Bank { .. } => Learner::Kernel { c: Bank::C, blocks: Vec::new() },
+            _ => Learner::Linear { c: 1.0, solver },
+        }
     }
 
     /// Its runs, if it is one of the paper's methods.
@@ -99,23 +127,28 @@ impl Descriptor {
     }
 }
 
-pub(crate) fn learner(for_bank: bool, solver: Solver) -> Learner {
-    if for_bank {
-        Learner::Kernel { c: Bank::C, blocks: Vec::new() }
-    } else {
-        Learner::Linear { c: 1.0, solver }
+/// The kinds of data in `contents`, as a list in words.
+fn in_words(contents: &Contents) -> String {
+    let kinds: Vec<_> = contents.kinds().iter().map(|kind| kind.name().replace('-', " ")).collect();
+    match &kinds[..] {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => kinds.concat(),
     }
 }
 
 impl fmt::Display for Descriptor {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}", self.method())?;
         let (evolution, measure) = match self {
-            Self::Bank { node_labels: true, .. } => return write!(formatter, " with node labels"),
-            Self::Bank { .. } | Self::Structural { .. } => return Ok(()),
+            Self::Bank { reads, .. } if !reads.is_empty() => {
+                return write!(formatter, "bank with {}", in_words(reads));
+            }
+            Self::Neighborhoods { .. } => return formatter.write_str("labelled neighbourhoods"),
+            Self::Bank { .. } | Self::Structural { .. } => {
+                return write!(formatter, "{}", self.method());
+            }
             Self::Evolved { evolution, measure } => (evolution, measure),
         };
-        write!(formatter, " {}", evolution.rule)?;
+        write!(formatter, "{} {}", self.method(), evolution.rule)?;
         match measure {
             Measure::Omega(omega) => {
                 let counts: Vec<_> =

@@ -12,10 +12,13 @@ pub enum Error {
     /// The networks or their classes do not allow what was asked.
     #[error("{0}")]
     Data(String),
-    /// One network could not be described.
+    /// The targets leave open whether they are classes or numbers, or are some of each.
+    #[error("{0}")]
+    Task(String),
+    /// One network could not be described, or one file's targets not be used.
     #[error("{name}: {cause}")]
     Network {
-        /// The network's name.
+        /// The network's or the file's name.
         name: String,
         /// What went wrong.
         cause: Box<Error>,
@@ -24,6 +27,7 @@ pub enum Error {
     #[error(transparent)]
     Source(Box<dyn std::error::Error + Send + Sync>),
     /// A file could not be read.
+    #[cfg(feature = "files")]
     #[error(transparent)]
     File(#[from] netio::Error),
     /// Stored bytes are damaged, of another kind or from a later release.
@@ -41,9 +45,9 @@ pub enum Error {
     /// Binary patterns could not be taken.
     #[error(transparent)]
     BinaryPatterns(#[from] llna_features::BinaryPatternsError),
-    /// The classifier could not be trained or applied.
+    /// The learner could not be trained or applied.
     #[error(transparent)]
-    Classifier(EvalError),
+    Learner(EvalError),
     /// The [`Host`](crate::Host) asked to stop.
     #[error("cancelled")]
     Cancelled,
@@ -55,7 +59,7 @@ impl From<EvalError> for Error {
             EvalError::Cancelled => Self::Cancelled,
             // Rows that are described on demand fail with this crate's errors.
             EvalError::Rows(error) => error.downcast().map_or_else(Self::Source, |ours| *ours),
-            error => Self::Classifier(error),
+            error => Self::Learner(error),
         }
     }
 }

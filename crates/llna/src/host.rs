@@ -19,6 +19,7 @@ pub trait Host: Sync {
     fn note(&self, text: &str) {}
 
     /// A note with typed hints. A front overrides this to word them in its own terms.
+    #[cfg(feature = "files")]
     fn advise(&self, message: &netio::Message) {
         self.note(&message.to_string());
     }

@@ -1,15 +1,14 @@
 //! Telling users where a result is not the exact one.
 
-use llna_eval::{Approximation, EXACT_KERNEL_ROWS, Stop};
+use llna_eval::{Approximation, Stop};
 
 use crate::Host;
 
-/// Says where the SVM is not the exact one.
+/// Says where the learner is not the exact one.
 pub fn note_inexact(host: &dyn Host, approximation: Option<Approximation>, stop: Stop) {
     if let Some(Approximation { landmarks }) = approximation {
         host.note(&format!(
-            "with more than {EXACT_KERNEL_ROWS} networks the kernel is approximated \
-             (Nyström, {landmarks} landmarks)"
+            "with so many networks the kernel is approximated, from a sample of {landmarks}"
         ));
     }
     if stop == Stop::IterationLimit {

@@ -2,37 +2,48 @@
 
 mod classes;
 mod describe;
+mod described;
 mod descriptor;
-mod envelope;
 mod error;
-mod evaluate;
+mod familiar;
 #[cfg(feature = "files")]
 pub mod files;
 mod host;
 mod inexact;
+#[cfg(feature = "files")]
 mod message;
+mod method;
 mod model;
 mod networks;
 mod one_hot;
 mod options;
+mod plan;
 mod run;
 pub mod search;
-mod size_baseline;
-mod size_range;
+mod search_options;
+mod store;
+pub mod study;
+mod targets;
+mod twins;
+mod validation;
 
 pub use classes::Classes;
-pub use describe::{DescribedRows, Describer};
+pub use describe::Describer;
+pub use described::{DescribedRows, views};
 pub use descriptor::{Descriptor, Evolution, Measure};
 pub use error::Error;
-pub use evaluate::{MethodScore, Protocol, cross_validate, evaluate, evaluate_features};
 pub use host::Host;
 pub use inexact::note_inexact;
 pub use llna_core::{Graph, Rule};
-pub use llna_eval::{Evaluation, Folds, Prediction, Solver};
+pub use llna_eval::{Answer, ClassWeight, Evaluation, Folds, Inference, Prediction, Solver};
+#[cfg(feature = "files")]
 pub use message::message_of;
-pub use model::{Model, Reading};
+pub use method::Method;
+pub use model::{Model, Samples};
+pub use netgraph::{Contents, Kind, Kinds};
 pub use networks::Networks;
 pub use one_hot::ONE_HOT;
-pub use options::{Method, Options, RuleChoice};
+pub use options::{Options, RuleChoice};
 pub use run::Run;
-pub use size_baseline::size_baseline;
+pub use targets::{TargetName, Targets, Task};
+pub use validation::cross_validate;

@@ -2,7 +2,7 @@
 
 use std::error::Error as StdError;
 
-use netio::Message;
+use netio::{Hint, Message};
 
 use crate::error::Error;
 
@@ -11,6 +11,7 @@ pub fn message_of(error: &(dyn StdError + 'static)) -> Message {
     let own = match error.downcast_ref() {
         Some(Error::Source(inner)) => return message_of(&**inner),
         Some(Error::File(inner)) => return inner.message(),
+        Some(Error::Task(cause)) => return Message::from(&**cause).hint("; choose ", Hint::Task),
         Some(Error::Network { name, cause }) => {
             return Message::from(format!("{name}: ")).then(message_of(&**cause));
         }

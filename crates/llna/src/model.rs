@@ -1,138 +1,255 @@
-//! Trained models, and their files.
+//! Trained models.
 
-use llna_eval::{Classifier, Prediction};
-use serde::{Deserialize, Serialize};
+use std::sync::Mutex;
 
-use crate::envelope::Envelope;
-use crate::size_range::SizeRange;
-use crate::{Classes, DescribedRows, Descriptor, Error, Host, Networks, Options, search};
+use llna_core::Graph;
+use llna_eval::{Inference, Prediction, Predictor, Prepared, Training};
+use netgraph::Contents;
 
-const ENVELOPE: Envelope = Envelope { noun: "model", magic: *b"LLNAMODL", version: 1 };
+use crate::described::shape;
+use crate::familiar::{self, SharedSet, SizeRange, Vocabulary};
+use crate::inexact::note_inexact;
+use crate::plan::Plan;
+use crate::targets::for_search;
+use crate::twins::{joined, refuse_uniform};
+use crate::{
+    DescribedRows, Descriptor, Error, Host, Method, Networks, Options, TargetName, Targets, Task,
+    search,
+};
 
-/// Everything that it takes to classify new networks.
+/// Everything that it takes to answer for new networks.
 #[derive(Debug, Clone)]
-pub struct Model(Content);
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-struct Content {
-    descriptor: Descriptor,
-    classes: Vec<String>,
-    training_names: Vec<String>,
-    classifier: Classifier,
-    sizes: SizeRange,
-    reading: Reading,
+pub struct Model {
+    pub(crate) method: Method,
+    /// Those that the predictor reads, in the order of its views.
+    pub(crate) descriptors: Vec<Descriptor>,
+    pub(crate) targets: Vec<TargetName>,
+    pub(crate) choices: Vec<String>,
+    pub(crate) training_names: Vec<String>,
+    pub(crate) predictor: Predictor,
+    pub(crate) sizes: SizeRange,
+    pub(crate) vocabulary: Vocabulary,
+    /// The reading options, by name.
+    pub(crate) reading: serde_json::Value,
 }
 
-/// The settings by which the training files became networks. New files must be read alike, so a
-/// model keeps them for whoever reads those.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Reading {
-    /// A weight below this was no edge.
-    pub min_weight: Option<f64>,
-    /// The node attribute that gave the node labels.
-    pub node_label_attribute: Option<String>,
-    /// Whether a metabolite's copies in all compartments were one node.
-    pub merge_compartments: bool,
-    /// The metabolites that were left out.
-    pub drop_metabolites: Vec<String>,
+/// What is known of the training networks beside their targets.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Samples<'a> {
+    /// Each network's group. The method is then chosen, and its probabilities are fitted, for
+    /// networks of new groups.
+    pub groups: Option<&'a [String]>,
+    /// How much each network counts.
+    pub weights: Option<&'a [f64]>,
 }
 
 impl Model {
     /// Trains the one method of `options` on all `networks`, searching for its rule if asked to.
+    /// The `targets` are [`&Classes`](crate::Classes) or [`Targets`].
     pub fn train(
         networks: &dyn Networks,
-        classes: &Classes,
+        targets: impl Into<Targets>,
         options: &Options,
         host: &dyn Host,
     ) -> Result<Self, Error> {
-        classes.check_count(networks.count())?;
-        let descriptor = search::settle(networks, Some(classes), options, host)?;
-        let rows = DescribedRows::new(&descriptor, networks, host)?;
-        let classifier =
-            Classifier::fit(&rows, classes.indices(), &descriptor.learner(options.solver))?;
-        let training_names = (0..networks.count()).map(|i| networks.name(i).into()).collect();
-        Ok(Self(Content {
-            descriptor,
-            classes: classes.names().into(),
-            training_names,
-            classifier,
+        Self::train_with(networks, &targets.into(), Samples::default(), options, host)
+    }
+
+    /// As [`Model::train`], with groups or weights.
+    pub fn train_with(
+        networks: &dyn Networks,
+        targets: &Targets,
+        samples: Samples,
+        options: &Options,
+        host: &dyn Host,
+    ) -> Result<Self, Error> {
+        targets.check_count(networks.count())?;
+        let mut plan = Plan::new(options.method()?, networks, targets, options)?;
+        if options.searches_rule() {
+            let classes = for_search(targets.values())?;
+            plan.descriptors = vec![search::settle(networks, Some(&classes), options, host)?];
+        }
+        plan.note_unused(&networks.contents(), options, host);
+
+        let (labels, names) = (SharedSet::default(), SharedSet::default());
+        let (has_labels, has_names) = rests_on(&plan.descriptors);
+        let remember = |_, graph: &Graph| {
+            has_labels.then(|| labels.add(familiar::labels(graph)));
+            has_names.then(|| names.add(familiar::names(graph)));
+            Ok(())
+        };
+        let rows = DescribedRows::of_all(&plan.descriptors, networks, host)?.observed_by(&remember);
+        let prepared = Prepared::new(&rows, &plan.learner, &targets.values()[0])?;
+        let twins = prepared.twins();
+        refuse_uniform(&twins, &plan.title())?;
+        let groups = joined(&[twins], samples.groups)?;
+        let training = Training {
+            groups: groups.as_deref(),
+            class_weight: options.class_weight(),
+            sample_weights: samples.weights,
+        };
+        let predictor = Predictor::fit(&rows, prepared, targets.values(), &training)?;
+        let heads = predictor.heads();
+        let stop = heads.iter().map(|head| head.stop).max().unwrap_or_default();
+        note_inexact(host, heads.iter().filter_map(|head| head.approximation).max(), stop);
+
+        let candidates: Vec<usize> = heads.iter().map(|head| head.candidate).collect();
+        let descriptors = plan.descriptors_of(&candidates);
+        let (has_labels, has_names) = rests_on(&descriptors);
+        let kept = |is_kept: bool, set: SharedSet| if is_kept { set.into_sorted() } else { vec![] };
+        Ok(Self {
+            method: plan.method,
+            descriptors,
+            targets: targets.names().into(),
+            choices: candidates.iter().filter_map(|&candidate| plan.choice(candidate)).collect(),
+            training_names: (0..networks.count()).map(|at| networks.name(at).into()).collect(),
+            predictor: predictor.packed(),
             sizes: SizeRange::of(networks)?,
-            reading: Reading::default(),
-        }))
+            vocabulary: Vocabulary {
+                labels: kept(has_labels, labels),
+                names: kept(has_names, names),
+            },
+            reading: serde_json::json!({}),
+        })
     }
 
-    /// The same model, with a record of how its training files were read.
-    pub fn with_reading(self, reading: Reading) -> Self {
-        Self(Content { reading, ..self.0 })
-    }
-
-    /// How its training files were read.
-    pub fn reading(&self) -> &Reading {
-        &self.0.reading
-    }
-
-    /// Classifies each network. Classes index [`Model::classes`], and the neighbours' rows
+    /// Answers for each network and target, with its nearest training networks, whose rows index
     /// [`Model::training_names`]. A network is also novel if its nodes or its mean degree are less
     /// than half, or more than twice, those of every training network.
+    ///
+    /// Without `neighbors` it leaves those and novelty out, which can be most of the work.
+    pub fn infer(
+        &self,
+        networks: &dyn Networks,
+        neighbors: bool,
+        host: &dyn Host,
+    ) -> Result<Vec<Inference>, Error> {
+        let Vocabulary { labels, names } = &self.vocabulary;
+        // The nodes whose labels training never met, and all labelled nodes.
+        let strange_labels = Mutex::new((0, 0));
+        let inspect = |_, graph: &Graph| {
+            if !labels.is_empty() {
+                let unknown = familiar::unknown(labels, familiar::labels(graph));
+                if let Ok(mut counts) = strange_labels.lock() {
+                    *counts = (counts.0 + unknown, counts.1 + graph.node_count());
+                }
+            }
+            let nodes = graph.node_count();
+            match (!names.is_empty()).then(|| familiar::unknown(names, familiar::names(graph))) {
+                Some(unknown) if 2 * unknown > nodes => Err(Error::Data(format!(
+                    "the model rests on the nodes' names, but {unknown} of these {nodes} did not \
+                     occur in training"
+                ))),
+                _ => Ok(()),
+            }
+        };
+        let rows = DescribedRows::of_all(&self.descriptors, networks, host)?.observed_by(&inspect);
+        let mut inferences = self.predictor.infer(&rows, neighbors)?;
+        let (unknown, nodes) = strange_labels.into_inner().unwrap_or_default();
+        if 2 * unknown > nodes {
+            return Err(Error::Data(format!(
+                "{unknown} of these networks' {nodes} nodes have labels that did not occur in \
+                 training, so they seem to be labelled in another way"
+            )));
+        }
+        if neighbors {
+            let outside = self.sizes.excludes(networks)?;
+            inferences.iter_mut().zip(outside).for_each(|(one, outside)| one.novel |= outside);
+        }
+        Ok(inferences)
+    }
+
+    /// [`Model::infer`] for a first target of classes, which index [`Model::classes`].
     pub fn predict(
         &self,
         networks: &dyn Networks,
         host: &dyn Host,
     ) -> Result<Vec<Prediction>, Error> {
-        let rows = DescribedRows::new(&self.0.descriptor, networks, host)?;
-        let mut predictions = self.0.classifier.predict(&rows)?;
-        for (prediction, is_outside) in predictions.iter_mut().zip(self.0.sizes.excludes(networks)?)
-        {
-            prediction.novel |= is_outside;
-        }
-        Ok(predictions)
+        self.predictions(self.infer(networks, true, host)?)
     }
 
-    /// As [`Model::predict`], but without neighbours and novelty, which can be most of the work.
+    /// As [`Model::predict`], but without neighbours and novelty.
     pub fn decide(
         &self,
         networks: &dyn Networks,
         host: &dyn Host,
     ) -> Result<Vec<Prediction>, Error> {
-        Ok(self.0.classifier.decide(&DescribedRows::new(&self.0.descriptor, networks, host)?)?)
+        self.predictions(self.infer(networks, false, host)?)
     }
 
-    /// The method and all its settings.
+    fn predictions(&self, inferences: Vec<Inference>) -> Result<Vec<Prediction>, Error> {
+        inferences.into_iter().map(|one| Ok(self.predictor.prediction(one)?)).collect()
+    }
+
+    /// The method that it was trained with.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// The method and its settings, or what it chose, on one line.
+    pub fn title(&self) -> String {
+        let mut choices: Vec<&str> = self.choices.iter().map(String::as_str).collect();
+        choices.sort_unstable();
+        choices.dedup();
+        match self.method {
+            Method::Auto | Method::Names => format!("{} ({})", self.method, choices.join("; ")),
+            _ => self.descriptor().to_string(),
+        }
+    }
+
+    /// The first of its [descriptors](Model::descriptors). Methods but `auto` and `names` have one.
     pub fn descriptor(&self) -> &Descriptor {
-        &self.0.descriptor
+        &self.descriptors[0]
     }
 
-    /// The class names, in natural order.
+    /// What it makes of a network, in the order of its predictor's views.
+    pub fn descriptors(&self) -> &[Descriptor] {
+        &self.descriptors
+    }
+
+    /// What a network must hold beside its topology.
+    pub fn needs(&self) -> Contents {
+        Descriptor::all_reads(&self.descriptors)
+    }
+
+    /// Whether it gives classes or numbers.
+    pub fn task(&self) -> Task {
+        if self.classes().is_empty() { Task::Regress } else { Task::Classify }
+    }
+
+    /// What it predicts; at least one.
+    pub fn targets(&self) -> &[TargetName] {
+        &self.targets
+    }
+
+    /// The first target's class names, in natural order.
     pub fn classes(&self) -> &[String] {
-        &self.0.classes
+        &self.targets[0].classes
     }
 
     /// The names of the networks that it was trained on.
     pub fn training_names(&self) -> &[String] {
-        &self.0.training_names
+        &self.training_names
     }
 
-    /// The SVM.
-    pub fn classifier(&self) -> &Classifier {
-        &self.0.classifier
+    /// What it has learnt.
+    pub fn predictor(&self) -> &Predictor {
+        &self.predictor
     }
 
-    /// The content of a model file.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        ENVELOPE.seal(&self.0)
+    /// Whether parts that were read from a file fit together.
+    pub(crate) fn is_whole(&self) -> bool {
+        let (predictor, heads) = (&self.predictor, self.predictor.heads());
+        let classes = self.targets.iter().map(|target| target.classes.len());
+        classes.eq(heads.iter().map(|head| head.class_count().unwrap_or(0)))
+            && predictor.training_rows() == self.training_names.len()
+            && predictor.views().count() == self.descriptors.len()
+            && [predictor.width(), predictor.sparse_parts()] == shape(&self.descriptors)
     }
+}
 
-    /// Opens the content of a model file from this release or an earlier one.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let content: Content = ENVELOPE.open(bytes)?;
-        let Content { descriptor, classes, training_names, classifier, .. } = &content;
-        let fits = classifier.class_count() == classes.len()
-            && classifier.training_rows() == training_names.len()
-            && classifier.width() == descriptor.column_names().len();
-        if fits {
-            Ok(Self(content))
-        } else {
-            Err(ENVELOPE.damaged("its parts do not fit together"))
-        }
-    }
+/// Whether any of `descriptors` reads node labels, and whether any reads names.
+fn rests_on(descriptors: &[Descriptor]) -> (bool, bool) {
+    let has_names = descriptors.iter().any(|one| one.method() == Method::Names);
+    (!Descriptor::all_reads(descriptors).node_labels.is_empty(), has_names)
 }

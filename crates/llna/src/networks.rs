@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use netgraph::Graph;
+use netgraph::{Contents, Graph};
 use rayon::prelude::*;
 
 use crate::Error;
@@ -20,8 +20,8 @@ pub trait Networks: Sync {
         self.graph(index).map(|graph| (graph.node_count(), graph.edge_count()))
     }
 
-    /// Whether any network has node labels.
-    fn have_node_labels(&self) -> bool;
+    /// What any of the networks holds beside its topology.
+    fn contents(&self) -> Contents;
 
     /// What messages and models call a network.
     fn name(&self, index: usize) -> Cow<'_, str> {
@@ -38,8 +38,8 @@ impl Networks for Vec<Graph> {
         Ok(Cow::Borrowed(&self[index]))
     }
 
-    fn have_node_labels(&self) -> bool {
-        self.iter().any(|graph| graph.labels().is_some())
+    fn contents(&self) -> Contents {
+        Contents::of_any(self)
     }
 }
 
@@ -61,8 +61,8 @@ impl Networks for Subset<'_> {
         self.of.graph(self.indices[index])
     }
 
-    fn have_node_labels(&self) -> bool {
-        self.of.have_node_labels()
+    fn contents(&self) -> Contents {
+        self.of.contents()
     }
 
     fn name(&self, index: usize) -> Cow<'_, str> {

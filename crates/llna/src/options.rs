@@ -1,65 +1,16 @@
 //! Settings as users give them, and the descriptors that they stand for.
 
-use std::fmt;
 use std::str::FromStr;
 
 use llna_core::{Bins, Rule, Schedule};
-use llna_eval::Solver;
+use llna_eval::{ClassWeight, Solver, Target};
 use llna_features::{BinaryPatterns, Omega};
+use netgraph::{Graph, Kind, Kinds};
 
-use crate::search::SearchOptions;
-use crate::{Descriptor, Error, Evolution, Measure};
+use crate::search_options::SearchOptions;
+use crate::{Descriptor, Error, Evolution, Measure, Method, Networks};
 
 const MAX_TOTAL_BINS: usize = 2 * Bins::MAX;
-
-/// A way to turn a network into a vector.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Method {
-    /// The automaton bank: many short runs from structural starts.
-    Bank,
-    /// The paper's Ω, from the D-TEP and SD-TEP of one rule.
-    Dtep,
-    /// LLNA-BP: binary patterns in the TEP.
-    Bp,
-    /// The original LLNA: entropy, word length and Lempel-Ziv complexity.
-    Llna,
-    /// Classical structural measures.
-    Structural,
-}
-
-impl Method {
-    /// Every method.
-    pub const ALL: [Self; 5] = [Self::Bank, Self::Dtep, Self::Bp, Self::Llna, Self::Structural];
-
-    /// The name that users give it by.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Bank => "bank",
-            Self::Dtep => "dtep",
-            Self::Bp => "bp",
-            Self::Llna => "llna",
-            Self::Structural => "structural",
-        }
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
-    }
-}
-
-impl FromStr for Method {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL.into_iter().find(|m| m.name().eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| {
-            let known = Self::ALL.map(Self::name).join(", ");
-            Error::Setting(format!("{name:?} is not a method; choose from {known}"))
-        })
-    }
-}
 
 /// A rule, or the wish to have one searched for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,7 +33,7 @@ impl FromStr for RuleChoice {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Options {
     /// The methods. With none, it is `bp` if a window is set, `dtep` if any other setting of the
-    /// paper's methods is, and otherwise `bank`.
+    /// paper's methods is, and otherwise `auto`.
     pub methods: Vec<Method>,
     /// The rule; by default [`Options::DEFAULT_RULE`].
     pub rule: Option<RuleChoice>,
@@ -98,9 +49,15 @@ pub struct Options {
     pub starts: Option<usize>,
     /// What every random choice follows from.
     pub seed: u64,
-    /// Makes the bank use topology alone.
+    /// Uses the topology alone, whatever else the networks hold.
     pub ignore_node_labels: bool,
-    /// What solves the linear SVM, which every method but the bank uses.
+    /// The kinds of data to leave out.
+    pub ignore: Kinds,
+    /// How much each class counts; by default [`ClassWeight::Auto`].
+    pub class_weight: Option<ClassWeight>,
+    /// An SVM's cost of a margin violation; by default the one that suits the method.
+    pub c: Option<f64>,
+    /// What solves the linear SVM, which the paper's methods use.
     pub solver: Solver,
     /// How a rule is searched for.
     pub search: SearchOptions,
@@ -110,36 +67,67 @@ impl Options {
     /// B135678/S03456, the paper's rule for networks of the four classical models.
     pub const DEFAULT_RULE: Rule = Rule::from_index(0b0_0111_1001 << 9 | 0b1_1110_1010);
 
-    /// The descriptor of each method, for networks that do or do not have node labels.
-    ///
-    /// A setting that none of the methods would use is an error. Under [`RuleChoice::Auto`] the
-    /// descriptors have the default rule until a search replaces it.
-    pub fn descriptors(&self, have_node_labels: bool) -> Result<Vec<Descriptor>, Error> {
-        let methods = self.chosen_methods()?;
-        let (seed, node_labels) = (self.seed, have_node_labels && !self.ignore_node_labels);
-        let descriptor = |method| {
-            let measure = match method {
-                Method::Bank => return Ok(Descriptor::Bank { seed, node_labels }),
-                Method::Structural => return Ok(Descriptor::Structural { seed }),
-                Method::Dtep => Measure::Omega(self.omega()?),
-                Method::Llna => Measure::Llna,
-                Method::Bp => {
-                    let patterns =
-                        self.window.map_or(Ok(Default::default()), BinaryPatterns::new)?;
-                    patterns.check_rows(self.schedule()?.rows())?;
-                    Measure::BinaryPatterns(patterns)
-                }
-            };
-            Ok(Descriptor::Evolved { evolution: self.evolution()?, measure })
-        };
-        methods.into_iter().map(descriptor).collect()
+    /// Checks the settings, as far as that needs no networks.
+    pub fn check(&self) -> Result<(), Error> {
+        let methods = self.methods()?.into_iter().filter(|method| method.has_rule());
+        methods
+            .into_iter()
+            .try_for_each(|method| self.descriptor_of(method, &Vec::<Graph>::new()).map(drop))
     }
 
-    /// The descriptor, where just one method makes sense.
-    pub fn descriptor(&self, have_node_labels: bool) -> Result<Descriptor, Error> {
-        match <[_; 1]>::try_from(self.descriptors(have_node_labels)?) {
-            Ok([only]) => Ok(only),
-            Err(_) => Err(Error::Setting("only an evaluation takes several methods".into())),
+    /// The method, where just one makes sense.
+    pub fn method(&self) -> Result<Method, Error> {
+        match self.methods()?[..] {
+            [only] => Ok(only),
+            _ => Err(Error::Setting("only an evaluation takes several methods".into())),
+        }
+    }
+
+    /// The descriptor of the one method, for `networks`. That of `auto` is the bank's.
+    ///
+    /// Under [`RuleChoice::Auto`] it has the default rule until a search replaces that.
+    pub fn descriptor(&self, networks: &dyn Networks) -> Result<Descriptor, Error> {
+        self.descriptor_of(self.method()?, networks)
+    }
+
+    pub(crate) fn descriptor_of(
+        &self,
+        method: Method,
+        networks: &dyn Networks,
+    ) -> Result<Descriptor, Error> {
+        let measure = match method {
+            Method::Auto | Method::Bank => {
+                let others = Kinds::ALL.without(Kind::NodeLabels.into());
+                let reads = networks.contents().without(self.ignored()).without(others);
+                return Ok(Descriptor::Bank { seed: self.seed, reads });
+            }
+            Method::Names => return Err(Error::Setting("names have no fixed columns".into())),
+            Method::Structural => return Ok(Descriptor::Structural { seed: self.seed }),
+            Method::Dtep => Measure::Omega(self.omega()?),
+            Method::Llna => Measure::Llna,
+            Method::Bp => {
+                let patterns = self.window.map_or(Ok(Default::default()), BinaryPatterns::new)?;
+                patterns.check_rows(self.schedule()?.rows())?;
+                Measure::BinaryPatterns(patterns)
+            }
+        };
+        Ok(Descriptor::Evolved { evolution: self.evolution()?, measure })
+    }
+
+    /// The kinds of data that are left out.
+    pub fn ignored(&self) -> Kinds {
+        if self.ignore_node_labels { Kinds::ALL } else { self.ignore }
+    }
+
+    pub(crate) fn class_weight(&self) -> ClassWeight {
+        self.class_weight.clone().unwrap_or(ClassWeight::Auto)
+    }
+
+    /// Whether each class of `targets` is to count the same.
+    pub(crate) fn balances(&self, targets: &[Target]) -> bool {
+        match self.class_weight() {
+            ClassWeight::Auto => targets.iter().any(Target::is_imbalanced),
+            weight => weight == ClassWeight::Balanced,
         }
     }
 
@@ -181,8 +169,9 @@ impl Options {
         Ok(Omega { bins })
     }
 
-    fn chosen_methods(&self) -> Result<Vec<Method>, Error> {
-        use Method::{Bank, Bp, Dtep, Llna, Structural};
+    /// The methods, without repeats. A setting that none of them would use is an error.
+    pub fn methods(&self) -> Result<Vec<Method>, Error> {
+        use Method::{Auto, Bp, Dtep, Llna, Structural};
         let one_rule = &[Dtep, Bp, Llna][..];
         let settings = [
             ("window", self.window.is_some(), &[Bp][..]),
@@ -201,7 +190,7 @@ impl Options {
             }
         }
         if methods.is_empty() {
-            methods.push(given.clone().next().map_or(Bank, |(_, _, users)| users[0]));
+            methods.push(given.clone().next().map_or(Auto, |(_, _, users)| users[0]));
         }
         let names = |list: &[Method]| list.iter().map(|m| m.name()).collect::<Vec<_>>().join(", ");
         match given.find(|(_, _, users)| !users.iter().any(|user| methods.contains(user))) {

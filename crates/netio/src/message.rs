@@ -26,6 +26,8 @@ pub enum Hint {
     Id,
     /// The columns that hold what is to be predicted.
     Target,
+    /// Whether that is classes or numbers.
+    Task,
 }
 
 /// The neutral wording, for Rust programs.
@@ -40,6 +42,7 @@ impl fmt::Display for Hint {
             Self::ClassTable => f.write_str("a table of classes"),
             Self::ClassFromName => f.write_str("classes from names"),
             Self::Id => f.write_str("the id option"),
+            Self::Task => f.write_str("the task"),
             Self::Target => f.write_str("the target option"),
         }
     }

@@ -56,9 +56,9 @@ pub fn evolution(yardstick: &Yardstick) -> Result<()> {
 }
 
 pub fn describer(method: Method) -> Result<Describer> {
-    Ok(Describer::new(
-        &Options { methods: vec![method], ..Options::default() }.descriptors(false)?,
-    )?)
+    Ok(Describer::new(&[
+        Options { methods: vec![method], ..Options::default() }.descriptor(&Vec::new())?
+    ])?)
 }
 
 pub fn describe(yardstick: &Yardstick) -> Result<()> {

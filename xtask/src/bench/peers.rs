@@ -66,7 +66,8 @@ impl Peers<'_> {
         let corpus = Corpus::read(dataset, &())?;
         let classes = corpus.classes()?;
         let descriptors = Options { rule: Some(RuleChoice::Fixed(rule)), ..Options::default() }
-            .descriptors(false)?;
+            .descriptor(&Vec::new())
+            .map(|only| [only])?;
         let features = Describer::new(&descriptors)?.matrices(&corpus, &())?.remove(0);
         let folds = Folds::stratified(classes.indices(), 10, 1, 0)?;
 

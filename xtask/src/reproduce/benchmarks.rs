@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use llna::{Method, Networks, Options, Protocol};
+use llna::files::{Input, Request};
+use llna::{Method, Options};
 use ndarray::aview1;
 
 use super::lab::Lab;
@@ -58,16 +59,16 @@ pub(super) fn run(lab: &Lab<'_>, datasets: &Path) -> Result<Section> {
             rows.push(cells(name, &Figures::default(), "not run", published));
             continue;
         };
-        let protocol = if let Some(splits) = splits(datasets, name) {
-            Protocol::Given(netio::read_splits(splits)?.into_iter().map(|s| s.test).collect())
+        let request = if let Some(splits) = splits(datasets, name) {
+            Request { splits: Some(splits), ..Request::default() }
         } else {
             remarks += &format!(
                 "\n{name} had 10 stratified folds of its own, as datasets/splits/{name}.json is absent; \
                  its figures are not comparable with the published one.\n"
             );
-            Protocol::Stratified { folds: 10, repeats: 1, groups: None }
+            Request { repeats: Some(1), ..Request::default() }
         };
-        let figures = lab.timed(name, "three seeds", || measure(lab, path, &protocol))?;
+        let figures = lab.timed(name, "three seeds", || measure(lab, path, &request))?;
         rows.push(cells(name, &figures, "none", published));
         measured.push((name, figures));
     }
@@ -107,25 +108,24 @@ fn cells(name: &str, figures: &Figures, absent: &str, published: f64) -> Vec<Str
     [name.into()].into_iter().chain(cells).chain([format!("{published:.1}")]).collect()
 }
 
-fn measure(lab: &Lab<'_>, path: PathBuf, protocol: &Protocol) -> Result<Figures> {
-    let corpus = llna::files::open(path, &Default::default(), &lab.terminal)?;
-    let classes = corpus.classes()?;
+fn measure(lab: &Lab<'_>, path: PathBuf, request: &Request) -> Result<Figures> {
     let mut accuracies: [Vec<f64>; 4] = Default::default();
     for seed in (0..SEEDS).map(|offset| lab.args.seed.wrapping_add(offset)) {
-        let folds = protocol.folds(&classes, &Options { seed, ..Options::default() })?;
-        let accuracy = |method, ignore_node_labels| -> Result<f64> {
+        let study = |method, ignore_node_labels| {
             let options =
                 Options { methods: vec![method], seed, ignore_node_labels, ..Options::default() };
-            Ok(llna::evaluate(&corpus, &classes, &folds, &options, &lab.terminal)?[0]
-                .evaluation
-                .accuracy)
+            Input::open(&path, &Default::default())?
+                .evaluate(request, &options, &lab.terminal)
+                .map(|found| found.0)
         };
-        accuracies[0].push(accuracy(Method::Bank, true)?);
-        if corpus.have_node_labels() {
-            accuracies[1].push(accuracy(Method::Bank, false)?);
+        let plain = study(Method::Bank, true)?;
+        accuracies[0].extend(plain.methods[0].figure("accuracy"));
+        let whole = study(Method::Bank, false)?;
+        if whole.methods[0].descriptors != plain.methods[0].descriptors {
+            accuracies[1].extend(whole.methods[0].figure("accuracy"));
         }
-        accuracies[2].push(accuracy(Method::Dtep, true)?);
-        accuracies[3].push(llna::size_baseline(&corpus, &classes, &folds)?.accuracy);
+        accuracies[2].extend(study(Method::Dtep, true)?.methods[0].figure("accuracy"));
+        accuracies[3].extend(plain.baselines[1].figure("accuracy"));
     }
     Ok(accuracies
         .map(|by_seed| aview1(&by_seed).mean().map(|mean| (mean, aview1(&by_seed).std(0.0)))))

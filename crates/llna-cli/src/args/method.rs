@@ -1,15 +1,16 @@
 //! Options for describing and classifying networks.
 
-use llna::{Method, Options, RuleChoice};
+use llna::{Kind, Method, Options, RuleChoice};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Method")]
 pub struct MethodArgs {
-    /// bank, dtep, bp, llna or structural [default: bank, or dtep with --rule or --bins]
+    /// auto, bank, names, dtep, bp, llna or structural [default: auto, or dtep with --rule or --bins]
     ///
-    /// bank runs many short automata and needs no settings. dtep is the paper's D-TEP and SD-TEP
-    /// descriptor; bp, llna and structural are what the paper compares it with. evaluate takes
-    /// several, separated by commas, and compares them on the same folds.
+    /// bank runs many short automata. names notes which named nodes and edges are present. auto
+    /// chooses among those, and among kernels, on the training networks. dtep is the paper's D-TEP
+    /// and SD-TEP descriptor; bp, llna and structural are what the paper compares it with. evaluate
+    /// takes several, separated by commas, and compares them on the same folds.
     #[arg(long, value_delimiter = ',')]
     method: Vec<Method>,
     /// The rule, like B3/S23; in evaluate and train, auto searches for one [default: B135678/S03456]
@@ -24,7 +25,10 @@ pub struct MethodArgs {
     /// Average over this many random starts, which helps on small networks [default: 1]
     #[arg(long, value_name = "N")]
     starts: Option<usize>,
-    /// bank: use the topology alone
+    /// Leave out any of weights, direction, node-labels, edge-labels, attributes and names
+    #[arg(long, value_delimiter = ',', value_name = "KINDS")]
+    ignore: Vec<Kind>,
+    /// Use the topology alone
     #[arg(long)]
     ignore_node_labels: bool,
     #[command(flatten)]
@@ -39,6 +43,7 @@ impl MethodArgs {
             bins: self.bins.clone(),
             window: self.window,
             starts: self.starts,
+            ignore: self.ignore.iter().copied().collect(),
             ignore_node_labels: self.ignore_node_labels,
             ..self.run.options()
         }

@@ -102,15 +102,18 @@ impl DatasetArgs {
     }
 
     pub fn open_with(&self, paths: &[PathBuf], read: ReadOptions) -> Result<Dataset> {
-        let options = DatasetOptions {
+        Ok(Dataset::open(paths, &self.options(read))?)
+    }
+
+    pub fn options(&self, read: ReadOptions) -> DatasetOptions {
+        DatasetOptions {
             read,
             labels: self.labels.clone(),
             id: self.id.clone(),
             target: self.target.clone(),
             class_from_name: self.class_from_name,
             skip_bad: self.skip_bad,
-        };
-        Ok(Dataset::open(paths, &options)?)
+        }
     }
 
     /// The files that these options name.

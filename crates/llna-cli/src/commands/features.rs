@@ -46,12 +46,13 @@ pub fn run(args: Args) -> Result<()> {
 fn write_table(args: Args) -> Result<()> {
     let mut options = args.method.options();
     ensure!(!options.searches_rule(), "--rule auto is for evaluate and train; see `llna search`");
-    if args.init.is_some() && options.descriptor(false)?.evolution().is_none() {
+    if args.init.is_some() && !options.method()?.has_rule() {
         ensure!(options.methods.is_empty(), "--init is for the methods dtep, bp and llna");
         options.methods = vec![Method::Dtep];
     }
     // Networks are streamed, so whether they have node labels shows only as they come.
-    let descriptors = [options.descriptor(false)?, options.descriptor(true)?];
+    let labelled = llna::Graph::from_edges(1, [])?.with_labels(vec![netgraph::Label(0)])?;
+    let descriptors = [options.descriptor(&Vec::new())?, options.descriptor(&vec![labelled])?];
     let describers = [Describer::new(&descriptors[..1])?, Describer::new(&descriptors[1..])?];
 
     let (dataset, terminal) = (args.reading.open(&args.inputs)?, Terminal::default());

@@ -36,11 +36,14 @@ fn note_node_labels<'a>(
     descriptors: impl IntoIterator<Item = &'a Descriptor>,
     read: &ReadArgs,
 ) {
-    if descriptors.into_iter().any(|one| matches!(one, Descriptor::Bank { node_labels: true, .. }))
+    if descriptors
+        .into_iter()
+        .filter_map(Descriptor::reads)
+        .any(|reads| !reads.node_labels.is_empty())
     {
         host.note("node labels are used; --ignore-node-labels uses the topology alone");
     } else if !read.node_labels.is_empty() {
-        host.note("--node-labels had no effect: the topology alone is used");
+        host.note("--node-labels had no effect: the method does not use them");
     }
 }
 

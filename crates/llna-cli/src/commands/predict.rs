@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Result<()> {
     let model = Model::from_bytes(&bytes).map_err(|error| super::blame(&args.model, error))?;
     drop(bytes);
     let terminal = Terminal::default();
-    let read = read_like(&model.reading().into(), &args.reading.read.options()?, &terminal);
+    let read = read_like(&model.reading()?, &args.reading.read.options()?, &terminal);
     let dataset = args.reading.open_with(&args.inputs, read)?;
     if let Some(output) = &args.output {
         spare_inputs(output, Some(&dataset), args.reading.files().chain([args.model.as_path()]))?;

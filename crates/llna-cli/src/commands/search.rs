@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use llna::files::Corpus;
-use llna::search::{Part, Search, Shard};
+use llna::search::{HeldOut, Part, Search, Shard};
 use llna::{Networks, Options};
 use serde_json::{Value, json};
 
@@ -55,17 +55,17 @@ pub fn run(args: Args) -> Result<()> {
         Some(paths) => search.rank(&read_shards(&search, paths, &terminal)?, &terminal)?,
         None => search.run(&terminal)?,
     };
-    let outside = |rule| search.evaluate_outside(rule, &corpus, &classes, &terminal);
-    let held_out = outside(ranking.best())?.zip(outside(ranking.median())?);
+    let rules = [ranking.best(), ranking.median()];
+    let held_out = search.check_held_out(rules, &corpus, &classes, &terminal)?;
     terminal.clear();
 
     let top = &ranking.rules()[..ranking.rules().len().min(args.top as usize)];
-    let (selected, rest) = (search.selection().len(), corpus.count() - search.selection().len());
+    let selected = search.selection().len();
     if args.json {
         let mut list: Vec<Value> = top.iter().map(|ranked| json!(ranked)).collect();
         list[0]["selection"] = search.selection().iter().map(|&i| corpus.name(i)).collect();
-        list[0]["held_out"] = json!(held_out.map(|(best, median)| json!({
-            "networks": rest,
+        list[0]["held_out"] = json!(held_out.map(|HeldOut { networks, best, median }| json!({
+            "networks": networks,
             "accuracy": best.accuracy,
             "std": best.std,
             "median_rule": ranking.median(),
@@ -77,8 +77,8 @@ pub fn run(args: Args) -> Result<()> {
         vec![ranked.rule.to_string(), format!("{:.4}", ranked.score), percent(ranked.accuracy)]
     });
     let verdict = match held_out {
-        Some((best, median)) => format!(
-            "On the {rest} networks that took no part in the selection:\n{}",
+        Some(HeldOut { networks, best, median }) => format!(
+            "On the {networks} networks that took no part in the selection:\n{}",
             table(
                 &["", "Rule", "Accuracy %"],
                 [2],

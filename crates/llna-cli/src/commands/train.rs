@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use llna::files::Corpus;
-use llna::{Model, Networks};
+use llna::{Descriptor, Model, Networks, Samples, Task};
 use serde_json::json;
 
 use crate::args::{DATASET, DatasetArgs, TrainingArgs};
@@ -29,37 +29,38 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let options = args.training.options()?;
     let dataset = args.reading.open(std::slice::from_ref(&args.dataset))?;
-    spare_inputs(
-        &args.output,
-        Some(&dataset),
-        args.reading.files().chain(args.training.search.files()),
-    )?;
+    spare_inputs(&args.output, Some(&dataset), args.reading.files().chain(args.training.files()))?;
     check_writable(&args.output)?;
 
     let terminal = args.training.search.terminal();
     let corpus = Corpus::read(dataset, &terminal)?;
-    let classes = super::classes(&corpus, &args.dataset)?;
-    let model = Model::train(&corpus, &classes, &options, &terminal)
+    let targets = corpus.targets(args.training.task, &terminal)?;
+    let grouping = corpus.grouping(args.training.groups.as_deref())?;
+    let samples = Samples { groups: grouping.groups(), weights: None };
+    let model = Model::train_with(&corpus, &targets, samples, &options, &terminal)
         .map_err(|error| super::blame(&args.dataset, error))?
-        .with_reading(corpus.reading().into());
+        .with_reading(corpus.reading());
     netio::write_atomically(&args.output, model.to_bytes())?;
 
-    let (descriptor, file) = (model.descriptor(), args.output.to_string_lossy());
-    super::note_node_labels(&terminal, [descriptor], &args.reading.read);
-    llna::note_inexact(&terminal, model.classifier().approximation(), model.classifier().stop());
+    let (file, title) = (args.output.to_string_lossy(), model.title());
+    super::note_node_labels(&terminal, model.descriptors(), &args.reading.read);
     terminal.clear();
     if args.json {
         return print_json(&json!({
             "file": file,
-            "method": descriptor.method().name(),
-            "settings": descriptor.to_string(),
-            "rule": descriptor.evolution().map(|evolution| evolution.rule),
+            "method": model.method().name(),
+            "settings": title,
+            "views": model.descriptors().iter().map(Descriptor::to_string).collect::<Vec<_>>(),
+            "rule": model.descriptor().evolution().map(|evolution| evolution.rule),
             "networks": corpus.count(),
             "classes": model.classes(),
+            "targets": model.targets().iter().map(|target| &target.name).collect::<Vec<_>>(),
         }));
     }
-    let (networks, classes) = (corpus.count(), model.classes().len());
-    print(format_args!(
-        "Wrote {file}: {descriptor}, trained on {networks} networks in {classes} classes"
-    ))
+    let subject = match (model.targets(), model.task()) {
+        ([only], Task::Classify) => format!("in {} classes", only.classes.len()),
+        ([only], Task::Regress) => format!("for the number {:?}", only.name),
+        (several, _) => format!("for {} targets", several.len()),
+    };
+    print(format_args!("Wrote {file}: {title}, trained on {} networks {subject}", corpus.count()))
 }

@@ -12,7 +12,7 @@ fn evaluate_compares_methods_with_baselines() {
     std::fs::copy(shell.path(FIRST), shell.path("data/ba/copy.edges")).unwrap();
     let found = shell.json("evaluate data --method bank,dtep --folds 4 --repeats 2");
     assert_eq!([&found["accuracy"], &found["std"]], [1.0, 0.0]);
-    assert_eq!(found["confusion"], json!([[18, 0], [0, 16]]));
+    assert_eq!(found["confusion"], json!([[9, 0], [0, 8]]));
     assert_eq!([&found["method"], &found["methods"][1]["method"]], ["bank", "dtep"]);
     assert_eq!(found["duplicates"], 1);
     assert!(found["baselines"]["majority_class"]["accuracy"].as_f64().unwrap() < 0.6);

@@ -82,9 +82,8 @@ class SearchPlan:
             logging.getLogger("llna").info("%s", note)
         ranked, median = self.search.rank([shard for shard, _ in scans])
         rules, selection = [RankedRule(*row) for row in ranked[: self.top]], self.search.selection()
-        best, usual = (self.search.evaluate_outside(rule) for rule in (rules[0].rule, median))
-        rest = len(self.networks) - len(selection)
-        held_out = HeldOut(rest, *best, median, usual[0]) if best and usual else None
+        checked = self.search.check_held_out(rules[0].rule, median)
+        held_out = HeldOut(*checked) if checked else None
         return SearchResult(rules, selection, held_out, notes)
 
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use netgraph::Graph;
+use netgraph::{Contents, Graph};
 use netio::{Dataset, Network, ReadOptions};
 
 use super::stream::{bytes, for_each_network};
@@ -18,7 +18,7 @@ const WEIGHTED_BUDGET: usize = 1536 << 20;
 pub struct Corpus {
     dataset: Dataset,
     members: Vec<Member>,
-    have_node_labels: bool,
+    contents: Contents,
 }
 
 struct Member {
@@ -30,9 +30,9 @@ struct Member {
 impl Corpus {
     /// Reads `dataset`. An unreadable network is an error, or a note if its options skip those.
     pub fn read(dataset: Dataset, host: &dyn Host) -> Result<Self, Error> {
-        let (mut members, mut total_bytes, mut have_node_labels) = (Vec::new(), 0, false);
+        let (mut members, mut total_bytes, mut contents) = (Vec::new(), 0, Contents::default());
         let keep = |index, graph: Graph| {
-            have_node_labels |= graph.labels().is_some();
+            contents.add(&graph.contents());
             let size = (graph.node_count(), graph.edge_count());
             total_bytes += bytes(&graph);
             let budget = if graph.weights().is_some() { WEIGHTED_BUDGET } else { MEMORY_BUDGET };
@@ -42,7 +42,7 @@ impl Corpus {
             Ok::<_, Error>(())
         };
         for_each_network(&dataset, host, |network| Ok(network.graph), keep)?;
-        Ok(Self { dataset, members, have_node_labels })
+        Ok(Self { dataset, members, contents })
     }
 
     /// The networks' classes. Those without one are named in the error.
@@ -63,6 +63,11 @@ impl Corpus {
     /// The dataset, with any networks that were skipped.
     pub fn dataset(&self) -> &Dataset {
         &self.dataset
+    }
+
+    /// The number of networks that were skipped.
+    pub fn skipped(&self) -> usize {
+        self.dataset.len() - self.members.len()
     }
 
     /// The dataset's indices of the networks that were not skipped.
@@ -94,8 +99,8 @@ impl Networks for Corpus {
         Ok(self.members[index].size)
     }
 
-    fn have_node_labels(&self) -> bool {
-        self.have_node_labels
+    fn contents(&self) -> Contents {
+        self.contents.clone()
     }
 
     fn name(&self, index: usize) -> Cow<'_, str> {

@@ -13,12 +13,14 @@
 //! ```
 
 mod corpus;
+mod input;
 mod reading;
 mod stream;
 
 use std::path::{Path, PathBuf};
 
 pub use corpus::Corpus;
+pub use input::{Input, Request, Subject, evaluate};
 pub use netio::{Dataset, DatasetOptions, Format, Network, ReadOptions};
 pub use reading::{read_like, remembered};
 pub use stream::for_each_network;

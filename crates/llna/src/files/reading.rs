@@ -3,7 +3,7 @@
 use netio::ReadOptions;
 use serde_json::{Value, json};
 
-use crate::{Host, Reading};
+use crate::{Error, Host, Model};
 
 /// The part of `options` that a model keeps: all but the format, which new files need not share.
 pub fn remembered(options: &ReadOptions) -> ReadOptions {
@@ -30,21 +30,21 @@ pub fn read_like(training: &ReadOptions, given: &ReadOptions, host: &dyn Host) -
     options
 }
 
-impl From<&ReadOptions> for Reading {
-    fn from(options: &ReadOptions) -> Self {
-        let ReadOptions { min_weight, node_labels, merge_compartments, drop_metabolites, .. } =
-            options.clone();
-        let node_label_attribute = node_labels.into_iter().next();
-        Self { min_weight, node_label_attribute, merge_compartments, drop_metabolites }
+impl Model {
+    /// The same model, with a record of how its training files were read.
+    pub fn with_reading(self, options: &ReadOptions) -> Self {
+        // Only what was given is kept, so that a new option does not make every model a newer one.
+        let [mut reading, unset] = [remembered(options), ReadOptions::default()].map(|o| json!(o));
+        if let Some(fields) = reading.as_object_mut() {
+            fields.retain(|name, value| *value != unset[name]);
+        }
+        Self { reading, ..self }
     }
-}
 
-impl From<&Reading> for ReadOptions {
-    fn from(reading: &Reading) -> Self {
-        let Reading { min_weight, node_label_attribute, merge_compartments, drop_metabolites } =
-            reading.clone();
-        let unset = Self::default();
-        let node_labels = Vec::from_iter(node_label_attribute);
-        Self { min_weight, node_labels, merge_compartments, drop_metabolites, ..unset }
+    /// How its training files were read. New files must be read alike; see [`read_like`].
+    pub fn reading(&self) -> Result<ReadOptions, Error> {
+        serde_json::from_value(self.reading.clone()).map_err(|cause| {
+            Error::Stored(format!("the model's reading options take a newer llna: {cause}"))
+        })
     }
 }

@@ -1,20 +1,22 @@
 //! Cross-validation with a searched rule.
 //!
 //! A search for every fold would take too long. Instead, the first half of each repeat's folds
-//! shares one search, among networks that none of those folds tests, and the second half another.
+//! shares one search, among networks that all those folds train on, and the second half another.
 //! So no fold's rule has seen any of its test networks, and every network is still tested.
 
 use std::ops::Range;
 
-use llna_eval::{Classifier, Evaluation, Folds};
-use ndarray::Axis;
-use rayon::prelude::*;
+use llna_eval::{FoldAnswers, Folds, Rows};
 
 use super::{Part, Search};
 use crate::classes::pick;
-use crate::evaluate::draw_folds;
-use crate::host::advance;
-use crate::{Classes, Describer, Descriptor, Error, Host, MethodScore, Networks, Options};
+use crate::{Classes, DescribedRows, Descriptor, Error, Host, Networks, Options, Rule};
+
+/// Trains and tests the descriptor at an index on its rows, in some folds.
+type Test<'a> = &'a dyn Fn(usize, &dyn Rows, &Folds) -> Result<Vec<FoldAnswers>, Error>;
+
+/// The rule of each half, and the answers of each fold.
+type Searched = (Vec<Rule>, Vec<FoldAnswers>);
 
 /// The places within a repeat of each half's folds.
 fn halves(folds: &Folds) -> impl Iterator<Item = Range<usize>> + use<> {
@@ -37,7 +39,7 @@ pub(crate) fn redraw_within_halves(
             continue;
         }
         let (classes, groups) = (pick(classes, &members), groups.map(|all| pick(all, &members)));
-        let drawn = draw_folds(&classes, groups.as_deref(), half.len(), folds.repeats(), seed)?;
+        let drawn = Folds::draw(&classes, groups.as_deref(), half.len(), folds.repeats(), seed)?;
         for (repeat, _, test) in drawn.iter() {
             repeats[repeat].push(pick(&members, test));
         }
@@ -45,58 +47,42 @@ pub(crate) fn redraw_within_halves(
     Ok(Folds::given_repeats(classes.len(), repeats)?)
 }
 
-/// Cross-validates each of `descriptors`, which share one evolution, with a rule of its own.
-pub(crate) fn evaluate_searched(
+/// Tests each of `descriptors`, which share one evolution, with a rule of its own.
+pub(crate) fn test_searched(
     networks: &dyn Networks,
     classes: &Classes,
     folds: &Folds,
     descriptors: &[Descriptor],
     options: &Options,
     host: &dyn Host,
-) -> Result<Vec<MethodScore>, Error> {
-    // For each descriptor, its rules and each fold's predictions.
-    let mut outcomes = vec![(Vec::new(), vec![Vec::new(); folds.len()]); descriptors.len()];
-    let mut checkpoints = Vec::new();
+    test: Test,
+) -> Result<Vec<Searched>, Error> {
+    let blank = (Vec::new(), vec![FoldAnswers::default(); folds.len()]);
+    let (mut outcomes, mut checkpoints) = (vec![blank; descriptors.len()], Vec::new());
     for half in halves(folds) {
-        let in_half = |fold: usize| half.contains(&(fold % folds.per_repeat()));
-        let mut is_tested = vec![false; folds.samples()];
-        for fold in (0..folds.len()).filter(|&fold| in_half(fold)) {
-            folds.tests()[fold].iter().for_each(|&network| is_tested[network] = true);
-        }
-        let untested: Vec<_> = (0..folds.samples()).filter(|&i| !is_tested[i]).collect();
+        let places: Vec<_> =
+            (0..folds.len()).filter(|at| half.contains(&(at % folds.per_repeat()))).collect();
+        let (own, mut trainings) = (folds.within(half.clone())?, vec![0; folds.samples()]);
+        own.iter().flat_map(|fold| fold.1).for_each(|network| trainings[network] += 1);
+        let among: Vec<_> = (0..folds.samples()).filter(|&at| trainings[at] == own.len()).collect();
         // The scan does not depend on the measure, so one serves all methods.
         let plain = Options { methods: Vec::new(), bins: None, window: None, ..options.clone() };
-        let mut search = Search::new(networks, classes, Some(&untested), &plain)?;
+        let mut search = Search::new(networks, classes, Some(&among), &plain)?;
         let scan = [search.scan(Part::WHOLE, host)?];
         checkpoints.push(search.shard_name(Part::WHOLE));
 
-        for (descriptor, (rules, predictions)) in descriptors.iter().zip(&mut outcomes) {
+        for (index, (descriptor, (rules, answers))) in
+            descriptors.iter().zip(&mut outcomes).enumerate()
+        {
             if let Descriptor::Evolved { measure, .. } = descriptor {
                 search.measure = measure.clone();
             }
             let rule = search.rank(&scan, host)?.best();
             rules.push(rule);
-            let describer = Describer::new(&[descriptor.clone().with_rule(rule)])?;
-            let features = &describer.matrices(networks, host)?[0];
-            let learner = descriptor.learner(options.solver);
-            let splits =
-                folds.iter().zip(predictions).enumerate().filter(|(fold, _)| in_half(*fold));
-            host.begin("Cross-validating", half.len() * folds.repeats());
-            splits.par_bridge().try_for_each(|(_, ((_, train, test), predicted))| {
-                let training = features.select(Axis(0), &train);
-                let svm = Classifier::fit(&training, &pick(classes.indices(), &train), &learner)?;
-                *predicted = svm.classify(&features.select(Axis(0), test))?;
-                advance(host, 1)
-            })?;
+            let rows = DescribedRows::new(&descriptor.clone().with_rule(rule), networks, host)?;
+            places.iter().zip(test(index, &rows, &own)?).for_each(|(&at, own)| answers[at] = own);
         }
     }
     checkpoints.iter().for_each(|name| host.save_checkpoint(name, None));
-    let score = |(descriptor, (rules, predictions)): (&Descriptor, (Vec<_>, Vec<_>))| {
-        Ok(MethodScore {
-            descriptor: descriptor.clone().with_rule(rules[0]),
-            searched_rules: rules,
-            evaluation: Evaluation::from_predictions(classes.indices(), folds, &predictions)?,
-        })
-    };
-    descriptors.iter().zip(outcomes).map(score).collect()
+    Ok(outcomes)
 }

@@ -5,7 +5,6 @@
 //! ranked with the whole descriptor, the SVM and several starts.
 
 mod auto;
-mod options;
 mod rank;
 mod scan;
 mod score;
@@ -15,14 +14,14 @@ use llna_core::{Graph, Rule};
 use llna_eval::{Evaluation, Folds};
 use rayon::prelude::*;
 
-pub(crate) use auto::{evaluate_searched, redraw_within_halves};
-pub use options::{Candidates, Device, SearchOptions};
+pub(crate) use auto::{redraw_within_halves, test_searched};
 pub use rank::{RankedRule, Ranking};
 pub use shard::{Part, Shard};
 
 use crate::classes::pick;
-use crate::evaluate::cross_validate;
 use crate::networks::Subset;
+pub use crate::search_options::{Candidates, Device, SearchOptions};
+use crate::validation::cross_validate;
 use crate::{
     Classes, DescribedRows, Descriptor, Error, Evolution, Host, Measure, Networks, Options,
 };
@@ -50,6 +49,17 @@ pub struct Search {
     fingerprint: u64,
 }
 
+/// How the winner of a search, and its median rule, do on the networks that had no part in it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct HeldOut {
+    /// The number of those networks.
+    pub networks: usize,
+    /// The winner's cross-validation.
+    pub best: Evaluation,
+    /// The median rule's: what no search would give.
+    pub median: Evaluation,
+}
+
 impl Search {
     /// Draws the selection from `networks`, or from those of them in `among`. The method of
     /// `options` must be one of the paper's, and is `dtep` if there is none.
@@ -61,7 +71,7 @@ impl Search {
     ) -> Result<Self, Error> {
         classes.check_count(networks.count())?;
         let searching = Options { rule: Some(crate::RuleChoice::Auto), ..options.clone() };
-        let Descriptor::Evolved { evolution, measure } = searching.descriptor(false)? else {
+        let Descriptor::Evolved { evolution, measure } = searching.descriptor(networks)? else {
             return Err(Error::Setting("only dtep, bp and llna have a rule to search for".into()));
         };
         let by_class = select(classes.indices(), among, options)?;
@@ -110,6 +120,23 @@ impl Search {
         Ok(ranking)
     }
 
+    /// Checks the best and the median rule of a ranking with [`Search::evaluate_outside`].
+    pub fn check_held_out(
+        &self,
+        [best, median]: [Rule; 2],
+        networks: &dyn Networks,
+        classes: &Classes,
+        host: &dyn Host,
+    ) -> Result<Option<HeldOut>, Error> {
+        let outside = |rule| self.evaluate_outside(rule, networks, classes, host);
+        let networks = networks.count().saturating_sub(self.selection.len());
+        Ok(outside(best)?.zip(outside(median)?).map(|(best, median)| HeldOut {
+            networks,
+            best,
+            median,
+        }))
+    }
+
     /// Cross-validates `rule` on the networks outside the selection, in 10 × 10 stratified folds.
     /// `None` if they do not hold two classes of two networks.
     pub fn evaluate_outside(
@@ -143,7 +170,7 @@ pub fn settle(
     options: &Options,
     host: &dyn Host,
 ) -> Result<Descriptor, Error> {
-    let descriptor = options.descriptor(networks.have_node_labels())?;
+    let descriptor = options.descriptor(networks)?;
     if !options.searches_rule() {
         return Ok(descriptor);
     }

@@ -1,12 +1,13 @@
 //! Ranking the scan's best rules with the whole descriptor, the SVM and several starts.
 
+use std::ops::ControlFlow;
+
 use llna_core::{Automaton, Rule, Starts};
-use llna_eval::{Classifier, Folds, Learner};
-use ndarray::{Array2, Axis};
+use llna_eval::{Detail, Folds, Learner, Prepared, Target, Training, answer_folds};
+use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::{Search, Shard};
-use crate::classes::pick;
 use crate::host::advance;
 use crate::{Error, Evolution, Host};
 
@@ -78,6 +79,7 @@ impl Search {
     fn try_rule(&self, rule: Rule, networks: &[(Automaton, Starts)]) -> Result<(f64, f64), Error> {
         let evolution = Evolution { rule, ..self.evolution };
         let (mut credit, mut right) = (0.0, 0);
+        let (targets, training) = ([Target::classes(&self.classes)], Training::default());
         for start in STARTS {
             let mut rows = Vec::new();
             for (graph, (automaton, starts)) in self.graphs.iter().zip(networks) {
@@ -91,16 +93,18 @@ impl Search {
             let features = Array2::from_shape_fn((rows.len(), rows[0].len()), |(i, j)| rows[i][j]);
             let folds =
                 Folds::stratified(&self.classes, FOLDS, 1, evolution.seed.wrapping_add(start))?;
-            for (_, train, test) in folds.iter() {
-                let training = features.select(Axis(0), &train);
-                let svm =
-                    Classifier::fit(&training, &pick(&self.classes, &train), &Learner::linear())?;
-                for (prediction, &row) in
-                    svm.decide(&features.select(Axis(0), test))?.iter().zip(test)
+            let prepared = Prepared::new(&features, &Learner::linear(), &targets[0])?;
+            let go_on = || ControlFlow::Continue(());
+            for fold in
+                &answer_folds(&prepared, &targets, &folds, &training, Detail::Scores, &go_on)?[0]
+            {
+                let scores =
+                    fold.answers.scores.chunks(fold.answers.scores.len() / fold.rows.len());
+                for ((&row, &answer), scores) in
+                    fold.rows.iter().zip(&fold.answers.classes).zip(scores)
                 {
-                    let class = self.classes[row];
-                    right += usize::from(prediction.class == class);
-                    credit += 0.5 + 0.5 * prediction.scores[class].clamp(-1.0, 1.0);
+                    right += usize::from(answer == self.classes[row]);
+                    credit += 0.5 + 0.5 * scores[self.classes[row]].clamp(-1.0, 1.0);
                 }
             }
         }

@@ -7,20 +7,16 @@ use std::str::FromStr;
 use llna_core::LANES;
 use netgraph::structural_hash;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Search, score};
 use crate::Error;
-use crate::envelope::Envelope;
-
-const ENVELOPE: Envelope = Envelope { noun: "search shard", magic: *b"LLNASHRD", version: 1 };
 
 /// One of several equal parts of the candidate rules, written `3/8` and counted from 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Part {
-    count: usize,
-    number: usize,
+    pub(crate) count: usize,
+    pub(crate) number: usize,
 }
 
 impl Part {
@@ -69,26 +65,12 @@ impl fmt::Display for Part {
 }
 
 /// The scan's scores for one [`Part`] of one search, perhaps unfinished.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Shard {
-    pub(super) fingerprint: u64,
-    pub(super) part: Part,
+    pub(crate) fingerprint: u64,
+    pub(crate) part: Part,
     /// The scores of the part's first rules.
-    pub(super) scores: Vec<f32>,
-}
-
-impl Shard {
-    /// The content of a shard file.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        ENVELOPE.seal(self)
-    }
-
-    /// Opens the content of a shard file from this release or an earlier one.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let shard: Self = ENVELOPE.open(bytes)?;
-        Part::new(shard.part.number, shard.part.count).map_err(|error| ENVELOPE.damaged(error))?;
-        Ok(shard)
-    }
+    pub(crate) scores: Vec<f32>,
 }
 
 /// A hash of everything that shapes the scan's scores.

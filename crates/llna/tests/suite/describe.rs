@@ -2,10 +2,14 @@ use llna::{Describer, Graph, Method, Options, RuleChoice, Solver};
 use llna_core::Starts;
 use netgraph::NodeLabel;
 
-use crate::{dataset, on_threads, with_methods};
+use crate::{PLAIN_METHODS, dataset, on_threads, with_methods};
 
 fn describer(options: &Options) -> Describer {
-    Describer::new(&options.descriptors(false).unwrap()).unwrap()
+    let alone =
+        |method| Options { methods: vec![method], ..options.clone() }.descriptor(&Vec::new());
+    let descriptors: Result<Vec<_>, _> =
+        options.methods().unwrap().into_iter().map(alone).collect();
+    Describer::new(&descriptors.unwrap()).unwrap()
 }
 
 #[test]
@@ -15,11 +19,11 @@ fn vectors_depend_on_neither_numbering_nor_threads_nor_company() {
         let new = |node: u32| (node * 37 + 5) % 211;
         Graph::from_edges(211, graph.edges().map(|(u, v)| (new(v), new(u)))).unwrap()
     };
-    let together = describer(&with_methods(&Method::ALL));
+    let together = describer(&with_methods(&PLAIN_METHODS));
     let expected = on_threads(1, || together.matrices(&graphs, &()).unwrap());
     let renumbered: Vec<_> = graphs.iter().map(renumber).collect();
     assert!(on_threads(3, || together.matrices(&renumbered, &()).unwrap()) == expected);
-    for (method, expected) in Method::ALL.into_iter().zip(expected) {
+    for (method, expected) in PLAIN_METHODS.into_iter().zip(expected) {
         let alone = describer(&with_methods(&[method]));
         assert!(alone.matrices(&graphs, &()).unwrap() == [expected], "{method}");
     }
@@ -39,7 +43,7 @@ fn several_starts_give_the_mean_of_their_vectors() {
 
 #[test]
 fn tiny_networks_get_finite_vectors_and_an_empty_one_is_named() {
-    let describer = describer(&with_methods(&Method::ALL));
+    let describer = describer(&with_methods(&PLAIN_METHODS));
     let mut graphs =
         vec![Graph::from_edges(1, []).unwrap(), Graph::from_edges(3, [(0, 1)]).unwrap()];
     assert!(describer.matrices(&graphs, &()).unwrap().iter().flatten().all(|v| v.is_finite()));
@@ -54,7 +58,9 @@ fn node_labels_count_unless_ignored_and_must_be_everywhere() {
     let labelled = plain.clone().with_labels(["C", "N", "C"].map(NodeLabel::of).into()).unwrap();
     let describe = |ignore_node_labels, graph| {
         let options = Options { ignore_node_labels, ..Options::default() };
-        Describer::new(&options.descriptors(true).unwrap()).unwrap().describe(graph)
+        Describer::new(&[options.descriptor(&vec![labelled.clone()]).unwrap()])
+            .unwrap()
+            .describe(graph)
     };
     assert_eq!(describe(true, &labelled).unwrap(), describe(true, &plain).unwrap());
     assert_ne!(describe(false, &labelled).unwrap(), describe(true, &labelled).unwrap());
@@ -63,7 +69,7 @@ fn node_labels_count_unless_ignored_and_must_be_everywhere() {
 
 #[test]
 fn settings_choose_the_method_and_idle_ones_are_refused() {
-    let shown = |options: Options| match options.descriptor(false) {
+    let shown = |options: Options| match options.descriptor(&Vec::new()) {
         Ok(descriptor) => descriptor.to_string(),
         Err(error) => error.to_string(),
     };

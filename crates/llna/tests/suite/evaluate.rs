@@ -1,34 +1,28 @@
 use std::ops::ControlFlow;
 
-use llna::{
-    Classes, Describer, Error, Folds, Host, Method, Options, Solver, evaluate, evaluate_features,
-    size_baseline,
-};
+use llna::study::{Study, size_baseline};
+use llna::{ClassWeight, Classes, Describer, Error, Evaluation, Folds, Host, Options};
+use llna_eval::Target;
 
-use crate::{dataset, on_threads, with_methods};
+use crate::{PLAIN_METHODS, dataset, evaluate, evaluation, on_threads, with_methods};
 
 #[test]
 fn every_method_tells_models_apart_as_its_features_do() {
     let (graphs, classes) = dataset(&["ws", "ba"], 15, 200, 0);
     let folds = Folds::stratified(classes.indices(), 5, 2, 0).unwrap();
-    let run = || evaluate(&graphs, &classes, &folds, &with_methods(&Method::ALL), &()).unwrap();
-    let scores = on_threads(1, run);
-    assert_eq!(on_threads(3, run), scores);
-    for (score, method) in scores.into_iter().zip(Method::ALL) {
-        assert_eq!(score.descriptor.method(), method);
-        assert!(score.evaluation.accuracy > 0.9, "{method}: {}", score.evaluation.accuracy);
-        let columns = score.descriptor.column_names();
-        let matrices =
-            Describer::new(std::slice::from_ref(&score.descriptor)).unwrap().matrices(&graphs, &());
-        let found = evaluate_features(
-            matrices.unwrap()[0].view(),
-            &columns,
-            &classes,
-            &folds,
-            Solver::Fast,
-            &(),
-        );
-        assert_eq!(found.unwrap(), (score.descriptor.learner(Solver::Fast), score.evaluation));
+    let run = || evaluate(&graphs, &classes, &folds, &with_methods(&PLAIN_METHODS), &()).unwrap();
+    let study = on_threads(1, run);
+    assert_eq!(on_threads(3, run), study);
+    for (index, method) in PLAIN_METHODS.into_iter().enumerate() {
+        let (descriptors, own) = (&study.methods[index].descriptors, evaluation(&study, index));
+        assert_eq!(descriptors[0].method(), method);
+        assert!(own.accuracy > 0.9, "{method}: {}", own.accuracy);
+        let matrices = Describer::new(descriptors).unwrap().matrices(&graphs, &()).unwrap();
+        let (names, options) =
+            ((&*study.names, &*descriptors[0].column_names()), Options::default());
+        let found =
+            Study::of_features(matrices[0].view(), names, &classes, &study.protocol, &options, &());
+        assert_eq!(found.unwrap().methods[0].targets, study.methods[index].targets);
     }
 }
 
@@ -42,7 +36,9 @@ fn the_size_baseline_sees_size_and_not_the_tested_class() {
             llna::Graph::from_edges(nodes, pairs.take(edges)).unwrap()
         };
         let graphs: Vec<_> = sizes.into_iter().map(graph).collect();
-        size_baseline(&graphs, &classes, &folds).unwrap().accuracy
+        let target = Target::classes(classes.indices());
+        let answers = size_baseline(&graphs, &target, &folds, &ClassWeight::None).unwrap();
+        Evaluation::from_answers(&target, &folds, &answers).unwrap().accuracy
     };
     assert_eq!(accuracy((0..100).map(|i| (100 + i, [200, 900][i % 2])).collect()), 1.0);
     assert_eq!(accuracy(vec![(10, 20); 100]), 0.5);

@@ -7,7 +7,8 @@ mod files;
 mod model;
 mod search;
 
-use llna::{Classes, Graph, Method, Options};
+use llna::study::{Protocol, Study};
+use llna::{Classes, Error, Evaluation, Folds, Graph, Host, Method, Options};
 use netgen::{Generator, Model};
 
 /// `per_class` networks of each of `models`, class after class.
@@ -21,6 +22,25 @@ fn dataset(models: &[&str], per_class: u64, nodes: usize, seed: u64) -> (Vec<Gra
         }
     }
     (graphs, Classes::new(&classes).unwrap())
+}
+
+/// The methods that have one vector of fixed columns.
+const PLAIN_METHODS: [Method; 5] =
+    [Method::Bank, Method::Dtep, Method::Bp, Method::Llna, Method::Structural];
+
+fn evaluate(
+    graphs: &Vec<Graph>,
+    classes: &Classes,
+    folds: &Folds,
+    options: &Options,
+    host: &dyn Host,
+) -> Result<Study, Error> {
+    let protocol = Protocol { given: Some(folds.clone()), ..Protocol::default() };
+    Study::new(graphs, classes, &protocol, options, host)
+}
+
+fn evaluation(study: &Study, method: usize) -> &Evaluation {
+    study.methods[method].targets[0].evaluation.as_ref().unwrap()
 }
 
 fn with_methods(methods: &[Method]) -> Options {

@@ -4,12 +4,14 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use llna::search::{Candidates, Device, Part, Search, SearchOptions, Shard};
-use llna::{Classes, Error, Graph, Host, Model, Options, Protocol, RuleChoice, evaluate};
+use llna::study::Protocol;
+use llna::{Classes, Error, Folds, Graph, Host, Model, Options, RuleChoice};
+use llna_eval::Target;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::{dataset, on_threads};
+use crate::{dataset, evaluate, evaluation, on_threads};
 
 fn options(rules: usize) -> Options {
     let search = SearchOptions {
@@ -136,7 +138,10 @@ fn an_interrupted_search_resumes() {
     assert!(host.checkpoints.lock().unwrap().is_empty());
 }
 
-const FOLDS: Protocol = Protocol::Stratified { folds: 6, repeats: 2, groups: None };
+fn folds(classes: &Classes, options: &Options) -> Folds {
+    let protocol = Protocol { folds: 6, repeats: 2, ..Protocol::default() };
+    protocol.draw(&Target::classes(classes.indices()), None, options).unwrap()
+}
 
 #[test]
 fn with_shuffled_labels_a_searched_rule_scores_at_chance() {
@@ -148,9 +153,9 @@ fn with_shuffled_labels_a_searched_rule_scores_at_chance() {
     for _ in 0..20 {
         labels.shuffle(&mut rng);
         let classes = Classes::new(&labels).unwrap();
-        let folds = FOLDS.folds(&classes, &options).unwrap();
+        let folds = folds(&classes, &options);
         let accuracy = |options: &Options| {
-            evaluate(&graphs, &classes, &folds, options, &()).unwrap()[0].evaluation.accuracy
+            evaluation(&evaluate(&graphs, &classes, &folds, options, &()).unwrap(), 0).accuracy
         };
         fair += accuracy(&options) / 20.0;
         let model = Model::train(&graphs, &classes, &options, &()).unwrap();
@@ -166,11 +171,11 @@ fn with_shuffled_labels_a_searched_rule_scores_at_chance() {
 fn no_tested_network_influences_its_rule() {
     let (mut graphs, classes) = dataset(&["er", "ws"], 12, 40, 0);
     let options = options(512);
-    let folds = FOLDS.folds(&classes, &options).unwrap();
+    let folds = folds(&classes, &options);
     let rules = |graphs: &Vec<Graph>| {
-        let score = evaluate(graphs, &classes, &folds, &options, &()).unwrap().remove(0);
-        assert!(score.evaluation.samples.iter().all(|sample| sample.tests == 2));
-        score.searched_rules
+        let study = evaluate(graphs, &classes, &folds, &options, &()).unwrap();
+        assert!(evaluation(&study, 0).samples.iter().all(|sample| sample.tests == 2));
+        study.methods[0].rules.clone()
     };
     let before = rules(&graphs);
     let (others, _) = dataset(&["ba", "geo"], 12, 40, 1);

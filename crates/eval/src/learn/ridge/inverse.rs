@@ -1,0 +1,90 @@
+//! Kernel ridge on any part of some rows, from one inverse for all of them.
+//!
+//! With u = A⁻¹·1, the matrix G = A⁻¹ − u·uᵀ/Σu maps responses to coefficients: α = G·y. Two
+//! identities of block inverses do the rest (An, Liu and Venkatesh 2007):
+//!
+//! - Without the rows H, the other rows' matrix is G′ = G − G·,H·(G_HH)⁻¹·G_H,·.
+//! - If a group g is left out too, its errors y − f are (G′_gg)⁻¹·α_g.
+//!
+//! G holds no target, and the responses of H are never read.
+
+use faer::Mat;
+
+use super::factor::{Factor, add_product};
+use crate::EvalError;
+use crate::simd::{add_scaled, dot};
+
+/// The matrix G.
+pub(in crate::learn) struct Inverse(Mat<f64>);
+
+/// The matrix G′.
+pub(in crate::learn) struct Reduced<'a> {
+    whole: &'a Mat<f64>,
+    held: &'a [usize],
+    /// Of G_HH.
+    factor: Factor,
+}
+
+impl Inverse {
+    /// From the lower triangle of A.
+    pub fn of(system: Mat<f64>) -> Result<Self, EvalError> {
+        let mut inverse = Factor::of(system)?.inverse();
+        let sums: Vec<f64> =
+            (0..inverse.ncols()).map(|at| inverse.col_as_slice(at).iter().sum()).collect();
+        let total: f64 = sums.iter().sum();
+        for (at, sum) in sums.iter().enumerate() {
+            add_scaled(inverse.col_as_slice_mut(at), -sum / total, &sums);
+        }
+        Ok(Self(inverse))
+    }
+
+    /// Takes out the rows `held`, which are not all.
+    pub fn without<'a>(&'a self, held: &'a [usize]) -> Result<Reduced<'a>, EvalError> {
+        let corner = Mat::from_fn(held.len(), held.len(), |a, b| self.0[(held[a], held[b])]);
+        Ok(Reduced { whole: &self.0, held, factor: Factor::of(corner)? })
+    }
+}
+
+impl Reduced<'_> {
+    /// α = G′·y, for `responses` that are 0 in the rows held out.
+    pub fn coefficients(&self, responses: &Mat<f64>) -> Mat<f64> {
+        let outputs = responses.ncols();
+        let mut alphas = Mat::zeros(responses.nrows(), outputs);
+        add_product(alphas.as_mut(), 1.0, self.whole.as_ref(), responses.as_ref());
+        let mut pulls = Mat::from_fn(self.held.len(), outputs, |at, k| alphas[(self.held[at], k)]);
+        self.factor.solve(pulls.as_mut());
+        for (at, &row) in self.held.iter().enumerate() {
+            for output in 0..outputs {
+                let column = self.whole.col_as_slice(row);
+                add_scaled(alphas.col_as_slice_mut(output), -pulls[(at, output)], column);
+            }
+        }
+        alphas
+    }
+
+    /// For each row of the `groups`, its error y − f when its group is left out too.
+    pub fn errors(&self, responses: &Mat<f64>, groups: &[&[usize]]) -> Result<Mat<f64>, EvalError> {
+        let mut errors = self.coefficients(responses);
+        // G′ = G − WᵀW, where W = L⁻¹·G_H,· and L is the factor of G_HH.
+        let (held, rows, outputs) = (self.held, errors.nrows(), errors.ncols());
+        let mut whitened = Mat::from_fn(held.len(), rows, |at, row| self.whole[(held[at], row)]);
+        self.factor.whiten(whitened.as_mut());
+        let entry = |a: usize, b: usize| {
+            self.whole[(a, b)] - dot(whitened.col_as_slice(a), whitened.col_as_slice(b))
+        };
+        for &group in groups {
+            if let &[row] = group {
+                let diagonal = entry(row, row);
+                (0..outputs).for_each(|output| errors[(row, output)] /= diagonal);
+                continue;
+            }
+            let lower = |a: usize, b: usize| if a >= b { entry(group[a], group[b]) } else { 0.0 };
+            let mut own = Mat::from_fn(group.len(), outputs, |at, k| errors[(group[at], k)]);
+            Factor::of(Mat::from_fn(group.len(), group.len(), lower))?.solve(own.as_mut());
+            for (at, &row) in group.iter().enumerate() {
+                (0..outputs).for_each(|output| errors[(row, output)] = own[(at, output)]);
+            }
+        }
+        Ok(errors)
+    }
+}
