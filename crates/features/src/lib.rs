@@ -4,15 +4,17 @@ mod bank;
 mod binary_patterns;
 mod large;
 mod llna;
+mod names;
 mod neighborhoods;
 mod omega;
 mod simd;
 mod structural;
 mod triangles;
 
-pub use bank::Bank;
+pub use bank::{Bank, EdgeScale, Measured, NodeScale, Scales};
 pub use binary_patterns::{BinaryPatterns, BinaryPatternsError};
 pub use llna::Llna;
+pub use names::Names;
 pub use neighborhoods::{neighborhood_counts, neighborhood_scores};
 pub use omega::{Histogram, Omega, Scope};
 pub use structural::Structural;

@@ -1,6 +1,6 @@
 //! The crate's error type.
 
-use crate::{Bins, LANES, Schedule};
+use crate::limits::{LANES, MAX_BINS, MAX_STEPS};
 
 /// Why an automaton could not be set up or run.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -10,12 +10,16 @@ pub enum Error {
     Rule { text: String, cause: String },
     #[error("a transient of {transient} leaves none of the {steps} steps")]
     Transient { steps: usize, transient: usize },
-    #[error("{0} steps are more than the limit of {max}", max = Schedule::MAX_STEPS)]
+    #[error("{0} steps are more than the limit of {MAX_STEPS}")]
     TooManySteps(usize),
-    #[error("a histogram has 1 to {max} bins, not {0}", max = Bins::MAX)]
+    #[error("a histogram has 1 to {MAX_BINS} bins, not {0}")]
     Bins(usize),
     #[error("{states} states were given for {nodes} nodes")]
     StateCount { states: usize, nodes: usize },
+    #[error("{types} types were given for {arcs} arcs")]
+    TypeCount { types: usize, arcs: usize },
+    #[error("an arc has the type {highest}, but there are {rows} rows of inverted lanes")]
+    UnknownType { highest: u32, rows: usize },
     #[error("{0} rules are more than the {LANES} that run at once")]
     TooManyRules(usize),
     #[error("{rows} rows of {nodes} nodes are more than the limit of {limit} cells")]

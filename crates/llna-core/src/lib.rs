@@ -11,6 +11,7 @@ mod census;
 mod draws;
 mod ensemble;
 mod error;
+mod limits;
 mod pattern;
 #[doc(hidden)]
 pub mod prefetch;
@@ -25,9 +26,11 @@ pub use automaton::Automaton;
 pub use census::{Census, DegreeCensus};
 pub use draws::Draws;
 pub use ensemble::{
-    Counter, DegreeTable, Ensemble, HistogramPlan, LANES, LaneBits, LaneCounts, RuleBlock,
+    Counter, DegreeTable, Ensemble, HistogramPlan, Inversions, LaneBits, LaneCounts, RuleBlock,
+    Transitions,
 };
 pub use error::Error;
+pub use limits::LANES;
 pub use netgraph::Graph;
 pub use pattern::{Bins, Pattern};
 pub use rule::Rule;

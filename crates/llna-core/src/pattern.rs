@@ -45,7 +45,7 @@ pub struct Bins(usize);
 
 impl Bins {
     /// The most bins that a histogram may have.
-    pub const MAX: usize = 10_000;
+    pub const MAX: usize = crate::limits::MAX_BINS;
 
     /// Checks that `count` is from 1 to [`Bins::MAX`].
     pub const fn new(count: usize) -> Result<Self, Error> {

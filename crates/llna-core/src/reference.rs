@@ -34,3 +34,21 @@ pub fn run(
     }
     Ok((Census { classes, counts }, tep))
 }
+
+/// The state after `now`, where a node `u` sees its neighbour `v` inverted if `inverts(u, v)`.
+///
+/// # Panics
+///
+/// If `now` has fewer states than `graph` has nodes.
+pub fn step(
+    graph: &Graph,
+    rule: Rule,
+    now: &[bool],
+    inverts: impl Fn(u32, u32) -> bool,
+) -> Vec<bool> {
+    let update = |u: u32| {
+        let alive = graph.neighbors(u).iter().filter(|&&v| now[v as usize] != inverts(u, v));
+        rule.next_state(graph.degree(u), now[u as usize], alive.count() as u32)
+    };
+    graph.nodes().map(update).collect()
+}

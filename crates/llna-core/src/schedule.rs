@@ -15,7 +15,7 @@ impl Schedule {
     pub const PUBLISHED: Self = Self { steps: 350, transient: 20 };
 
     /// The most rows that a run may have.
-    pub const MAX_STEPS: usize = 10_000_000;
+    pub const MAX_STEPS: usize = crate::limits::MAX_STEPS;
 
     /// Checks that at least one row is kept.
     pub fn new(steps: usize, transient: usize) -> Result<Self, Error> {

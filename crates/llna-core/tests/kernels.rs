@@ -123,7 +123,8 @@ proptest! {
                 prop_assert_eq!(bits, LaneBits::from_fn(|lane| expected[lane].state(0, node)));
             }
             let alive = |lane| next.iter().filter(|bits| bits.get(lane)).count() as u32;
-            prop_assert_eq!(LaneBits::count(&next), std::array::from_fn(alive));
+            let survives = Transitions { from: LaneBits::splat(true), to: LaneBits::splat(true) };
+            prop_assert_eq!(survives.count(&next, &next), std::array::from_fn(alive));
         }
     }
 }
@@ -197,4 +198,34 @@ fn pattern_matrices_hold_each_cells_value() {
             assert_eq!(cell, tep.value(&graph, pattern, row, node as u32));
         }
     }
+}
+
+#[test]
+fn inverted_neighbours_equal_the_reference() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);
+    for (nodes, mean_degree, hubs) in [(1, 0, 0), (90, 4, 2), (300, 14, 30), (17_000, 3, 1)] {
+        let graph = network(nodes, mean_degree, hubs, 1);
+        let rules: Vec<_> = (0..LANES).map(|_| Rule::from_index(rng.random())).collect();
+        let mut random_rows = |count| Vec::from_iter((0..count).map(|_| LaneBits(rng.random())));
+        let (rows, start) = (random_rows(7), random_rows(nodes));
+        let type_of = |u: u32, v: u32| (3 * u + v) % 7;
+        for path in CpuPath::available() {
+            let ensemble = Ensemble::with_path(&graph, path);
+            let order = || ensemble.nodes().iter().copied();
+            let arcs = order().flat_map(|u| graph.neighbors(u).iter().map(move |&v| (u, v)));
+            let types: Vec<_> = arcs.map(|(u, v)| type_of(u, v)).collect();
+            let state: Vec<_> = order().map(|node| start[node as usize]).collect();
+            let (block, mut next) = (RuleBlock::new(&rules).unwrap(), state.clone());
+            let inversions = Inversions::new(&types, &rows).unwrap();
+            ensemble.step_inverting(&block, inversions, &state, &mut next).unwrap();
+            for lane in (0..LANES).step_by(73) {
+                let now: Vec<_> = start.iter().map(|bits| bits.get(lane)).collect();
+                let inverts = |u, v| rows[type_of(u, v) as usize].get(lane);
+                let expected = reference::step(&graph, rules[lane], &now, inverts);
+                let found = next.iter().map(|bits| bits.get(lane));
+                assert!(found.eq(order().map(|node| expected[node as usize])), "{path:?}");
+            }
+        }
+    }
+    assert!(Inversions::new(&[0, 1], &[LaneBits::default()]).is_err());
 }

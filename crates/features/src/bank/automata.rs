@@ -2,8 +2,10 @@
 
 use llna_core::{Draws, Rule};
 
-use super::STEPS;
-use super::measures::SCALES;
+use super::measures::RANGES;
+
+/// The updates of a run.
+pub(super) const STEPS: usize = 4;
 
 /// The chance that a rule treats a ninth otherwise than the one below it.
 const SWITCH_CHANCE: f64 = 0.25;
@@ -53,11 +55,11 @@ fn draw_rule(random: &mut Draws) -> Rule {
 }
 
 fn draw_question(random: &mut Draws) -> Question {
-    let mut ticket = random.below(SCALES.iter().map(|scale| scale.weight).sum::<u32>());
+    let mut ticket = random.below(RANGES.iter().map(|range| range.weight).sum::<u32>());
     let mut measure = 0;
-    while ticket >= SCALES[measure].weight {
-        ticket -= SCALES[measure].weight;
+    while ticket >= RANGES[measure].weight {
+        ticket -= RANGES[measure].weight;
         measure += 1;
     }
-    Question { measure, threshold: SCALES[measure].threshold(random.fraction()) }
+    Question { measure, threshold: RANGES[measure].threshold(random.fraction()) }
 }

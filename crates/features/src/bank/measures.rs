@@ -12,7 +12,7 @@ use crate::triangles::triangles_per_node;
 /// The number of measures: six, then three for each radius from 2.
 pub(super) const MEASURES: usize = 6 + 3 * RADII;
 
-/// A node's measures, in the order of [`SCALES`]. Values too large to matter are `u16::MAX`.
+/// A node's measures, in the order of [`RANGES`]. Values too large to matter are `u16::MAX`.
 pub(super) type Profile = [u16; MEASURES];
 
 /// The clustering of a node whose neighbours are all linked.
@@ -26,7 +26,7 @@ const REMEMBERED_STEMS: usize = 256;
 
 /// How a measure's thresholds are drawn.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Scale {
+pub(super) struct ThresholdRange {
     /// How often the measure is picked, relative to the others.
     pub weight: u32,
     low: f64,
@@ -35,7 +35,7 @@ pub(super) struct Scale {
     logarithmic: bool,
 }
 
-impl Scale {
+impl ThresholdRange {
     const fn linear(weight: u32, low: f64, high: u16) -> Self {
         Self { weight, low, high, logarithmic: false }
     }
@@ -44,7 +44,7 @@ impl Scale {
         Self { weight, low, high, logarithmic: true }
     }
 
-    /// The threshold that lies at `fraction` of the scale.
+    /// The threshold that lies at `fraction` of the range.
     pub fn threshold(&self, fraction: f64) -> u16 {
         let high = f64::from(self.high);
         let value = match self.logarithmic {
@@ -56,21 +56,21 @@ impl Scale {
     }
 }
 
-/// Each measure's scale.
-pub(super) const SCALES: [Scale; MEASURES] = {
-    let degree = Scale::logarithmic(4, 1.0, 128);
-    let clustering = Scale::linear(4, 0.0, FULL_CLUSTERING);
-    let triangles = Scale::logarithmic(2, 0.5, 2048);
-    let neighbor_degrees = Scale::logarithmic(2, 3.0, 4096);
-    let inflow = Scale::logarithmic(3, 2.0, 256);
-    let ring = Scale::linear(3, 3.0, NO_RING);
-    let sphere = Scale::logarithmic(1, 0.7, 16);
-    let cycles = Scale::logarithmic(1, 0.7, 48);
-    const fn ball(radius: u16) -> Scale {
-        Scale::logarithmic(1, (radius + 1) as f64, CROWD as u16)
+/// Each measure's range.
+pub(super) const RANGES: [ThresholdRange; MEASURES] = {
+    let degree = ThresholdRange::logarithmic(4, 1.0, 128);
+    let clustering = ThresholdRange::linear(4, 0.0, FULL_CLUSTERING);
+    let triangles = ThresholdRange::logarithmic(2, 0.5, 2048);
+    let neighbor_degrees = ThresholdRange::logarithmic(2, 3.0, 4096);
+    let inflow = ThresholdRange::logarithmic(3, 2.0, 256);
+    let ring = ThresholdRange::linear(3, 3.0, NO_RING);
+    let sphere = ThresholdRange::logarithmic(1, 0.7, 16);
+    let cycles = ThresholdRange::logarithmic(1, 0.7, 48);
+    const fn ball(radius: u16) -> ThresholdRange {
+        ThresholdRange::logarithmic(1, (radius + 1) as f64, CROWD as u16)
     }
     #[rustfmt::skip]
-    let scales = [
+    let ranges = [
         degree, clustering, triangles, neighbor_degrees, inflow, ring,
         ball(2), sphere, cycles,
         ball(3), sphere, cycles,
@@ -78,7 +78,7 @@ pub(super) const SCALES: [Scale; MEASURES] = {
         ball(5), sphere, cycles,
         ball(6), sphere, cycles,
     ];
-    scales
+    ranges
 };
 
 /// Every node's measures.

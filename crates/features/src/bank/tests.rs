@@ -1,7 +1,7 @@
 //! The bank against its definition, written the plain way.
 
 use llna_core::{Schedule, reference};
-use netgraph::NodeLabel;
+use netgraph::{Column, EdgeData, NodeLabel};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -57,6 +57,12 @@ fn random_graph(nodes: usize, edges: usize, skew: i32) -> Graph {
     Graph::from_edges(nodes, edges).unwrap().with_labels(labels).unwrap()
 }
 
+fn label_bit(key: u64, label: NodeLabel, lane: usize) -> bool {
+    let mut draws = Draws::new(label.0 ^ key);
+    let words: [u64; 8] = std::array::from_fn(|_| draws.word());
+    words[lane / 64] >> (lane % 64) & 1 == 1
+}
+
 #[test]
 fn measures_equal_their_definitions() {
     let sizes = [(1, 0), (12, 11), (30, 32), (40, 200), (66, 500), (120, 135), (150, 260)];
@@ -85,13 +91,14 @@ fn columns_equal_those_of_running_each_automaton_alone() {
         let (bank, graph) = (Bank::new(seed), random_graph(nodes, edges, skew));
         let row = bank.describe(&graph, use_labels);
         let profiles: Vec<_> = graph.nodes().map(|node| plain_profile(&graph, node)).collect();
+        let keys = draw(seed).map(|(_, key)| key);
         let automata = draw(seed).into_iter().flat_map(|(automata, _)| automata);
         for (index, automaton) in automata.enumerate() {
             let start = |(profile, &label): (&Vec<usize>, &NodeLabel)| {
                 let [one, other] = automaton
                     .questions
                     .map(|asked| profile[asked.measure] > asked.threshold.into());
-                let inverts = bank.crews[index / LANES].label_bits(label).get(index % LANES);
+                let inverts = label_bit(keys[index / LANES], label, index % LANES);
                 (one != other && (automaton.heeds_structure || !use_labels))
                     != (inverts && automaton.heeds_labels && use_labels)
             };
@@ -104,6 +111,133 @@ fn columns_equal_those_of_running_each_automaton_alone() {
                 let name = format!("automaton_{index}_step_{}", step + 1);
                 let column = names.iter().position(|other| *other == name).unwrap();
                 assert!((row[column] - (4.0 + count as f64).ln()).abs() < 1e-14, "{name}");
+            }
+        }
+    }
+}
+
+/// A directed network with weights, and labels and numbers on nodes and edges.
+fn rich_graph(nodes: usize, edges: usize, length: bool) -> Graph {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(edges as u64);
+    let mut end = || (random.random::<f64>().powi(2) * nodes as f64) as u32;
+    let ends: Vec<_> = (0..edges).map(|_| (end(), end())).collect();
+    let mut numbers = |count: usize| {
+        let number = |at| if at % 11 == 3 { f32::NAN } else { random.random_range(-9.0..9.0) };
+        Column::new("", (0..count).map(number).collect())
+    };
+    let labels = |count: usize, kinds: usize| {
+        Column::new("", (0..count).map(|at| NodeLabel::of(&(at % kinds).to_string())).collect())
+    };
+    let data = EdgeData {
+        directed: true,
+        weights: Some(numbers(edges).values),
+        labels: vec![labels(edges, 2)],
+        numbers: Vec::from_iter(length.then(|| numbers(edges))),
+    };
+    let graph = Graph::from_edge_list(nodes, &ends, data).unwrap();
+    let graph = graph.with_node_labels(vec![labels(nodes, 3), labels(nodes, 4)]).unwrap();
+    graph.with_node_numbers((0..8).map(|_| numbers(nodes)).collect()).unwrap()
+}
+
+/// The rank from 1 of each number that an arc has, unless it is missing.
+fn plain_ranks(graph: &Graph, scales: &Scales, u: u32, v: u32) -> Vec<Option<usize>> {
+    let arc = graph.arc(u, v).unwrap();
+    let others = graph.edge_numbers().iter().zip(&scales.edge_numbers);
+    let others = others.map(|(column, scale)| (column.values[arc], &scale.cuts));
+    let all = [(graph.weights().unwrap()[arc], &scales.weights)].into_iter().chain(others);
+    all.map(|(x, cuts)| (!x.is_nan()).then(|| 1 + cuts.iter().filter(|&&cut| x > cut).count()))
+        .collect()
+}
+
+/// A node's own numbers and the summaries of its edges, standardised.
+fn plain_numbers(graph: &Graph, scales: &Scales, node: u32) -> Vec<f32> {
+    let mut all: Vec<_> = graph.node_numbers().iter().map(|of| of.values[node as usize]).collect();
+    let neighbors = || graph.neighbors(node).iter().copied();
+    for column in 0..=graph.edge_numbers().len() {
+        let ranks: Vec<_> =
+            neighbors().filter_map(|v| plain_ranks(graph, scales, node, v)[column]).collect();
+        let [sum, squares] =
+            [1, 2].map(|power| ranks.iter().map(|rank| rank.pow(power)).sum::<usize>() as f32);
+        let share = 1.0 / ranks.len().max(1) as f32;
+        let deviation = (squares * share - (sum * share).powi(2)).max(0.0).sqrt();
+        let [least, greatest] =
+            [ranks.iter().min(), ranks.iter().max()].map(|x| *x.unwrap_or(&0) as f32);
+        all.extend([sum, sum * share, deviation, least, greatest]);
+    }
+    let listed = graph.to_edge_list().0;
+    let ways =
+        [0, 1].map(|way| Vec::from_iter(listed.iter().filter(|&&(u, v)| [u, v][way] == node)));
+    all.extend(ways.iter().map(|arcs| arcs.len() as f32));
+    let rank = |&&(u, v): &&(u32, u32)| plain_ranks(graph, scales, u, v)[0].unwrap();
+    all.extend(ways.iter().map(|arcs| arcs.iter().map(rank).sum::<usize>() as f32));
+    let standard =
+        |(x, of): (f32, &NodeScale)| if x.is_nan() { 0.0 } else { (x - of.center) / of.spread };
+    all.into_iter().zip(scales.node_scales()).map(standard).collect()
+}
+
+/// The edges that have an arc among the heaviest, by `sign` times the weight.
+fn plain_backbone(graph: &Graph, sign: f32) -> Graph {
+    let weight = |u, v| sign * graph.weights().unwrap()[graph.arc(u, v).unwrap()];
+    let mut all: Vec<_> = graph.edges().flat_map(|(u, v)| [weight(u, v), weight(v, u)]).collect();
+    all.sort_by(|a, b| b.total_cmp(a));
+    let last = all[(all.len() / 2).min(6 * graph.node_count()) - 1];
+    let kept = graph.edges().filter(|&(u, v)| weight(u, v).max(weight(v, u)) >= last);
+    Graph::from_edges(graph.node_count(), kept).unwrap()
+}
+
+#[test]
+fn columns_with_data_equal_those_of_running_each_automaton_alone() {
+    // The first has more types of arcs than arcs, and the second fewer.
+    for (graph, backbones) in [
+        (rich_graph(22, 50, true), false),
+        (rich_graph(45, 700, false), false),
+        (rich_graph(30, 600, true), true),
+    ] {
+        let scales = Scales { backbones, ..Scales::fit(&[&graph], &graph.contents()) };
+        let bank = Bank::with_scales(5, &scales);
+        let row = bank.describe(&graph, true);
+        let numbers: Vec<_> = graph.nodes().map(|v| plain_numbers(&graph, &scales, v)).collect();
+        for (place, (automata, _)) in draw(5).into_iter().enumerate() {
+            let Block { starts, arcs: Some(arcs), .. } = &bank.blocks[place] else { panic!() };
+            let sign = [1.0, -1.0][place];
+            let topology = if backbones { plain_backbone(&graph, sign) } else { graph.clone() };
+            let profiles: Vec<_> = graph.nodes().map(|v| plain_profile(&topology, v)).collect();
+            for (lane, automaton) in automata.iter().enumerate().step_by(3) {
+                let heeded = |asked: &node_questions::LabelQuestion, label| {
+                    asked.lanes.get(lane) && label_bit(asked.key, label, lane)
+                };
+                let start = |node: usize| {
+                    let [one, other] = (automaton.questions)
+                        .map(|asked| profiles[node][asked.measure] > asked.threshold.into());
+                    let mut state = one != other && automaton.heeds_structure;
+                    for (asked, column) in starts.labels.iter().zip(graph.node_labels()) {
+                        state ^= heeded(asked, column.values[node]);
+                    }
+                    let asked = &starts.numbers[lane / 16];
+                    let terms =
+                        asked.terms.iter().map(|(at, of)| of[lane % 16] * numbers[node][*at]);
+                    (state != starts.opposite.get(lane) || starts.forgets.get(lane))
+                        && terms.sum::<f32>() > asked.thresholds[lane % 16]
+                };
+                let inverts = |u: u32, v: u32| {
+                    let arc = graph.arc(u, v).unwrap();
+                    let direction = graph.directions().unwrap()[arc] as usize;
+                    let mut answer = arcs.directions.as_ref().unwrap()[direction].get(lane);
+                    for (rows, rank) in arcs.numbers.iter().zip(plain_ranks(&graph, &scales, u, v))
+                    {
+                        answer ^= rows[rank.unwrap_or(rows.len()) - 1].get(lane);
+                    }
+                    answer ^ heeded(&arcs.labels[0], graph.edge_labels()[0].values[arc])
+                };
+                let mut now: Vec<_> = (0..graph.node_count()).map(start).collect();
+                for (step, counted) in automaton.counted.into_iter().enumerate() {
+                    let next = reference::step(&topology, automaton.rule, &now, inverts);
+                    let count =
+                        now.iter().zip(&next).filter(|(a, b)| [**a, **b] == counted).count();
+                    let expected = [1.0, 0.5, 0.25, 0.25][step] * (4.0 + count as f64).ln();
+                    assert!((row[(place * STEPS + step) * LANES + lane] - expected).abs() < 1e-14);
+                    now = next;
+                }
             }
         }
     }

@@ -12,15 +12,27 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::lanes::spell_out;
 use super::node::{HubScratch, LaneRules};
+use super::sight::Plain;
 use super::sweep::{Observer, Sweep};
-use super::{HistogramPlan, LANES, LaneBits, LaneCounts, RuleBlock};
+use super::{HistogramPlan, LaneBits, LaneCounts, RuleBlock};
 use crate::by_degree::MAX_UNROLLED;
 use crate::simd::{BATCH, Bits, Counters, Kernel, add_numbers, bit_width};
+use crate::{Error, LANES};
 
-pub(super) struct HistogramRun<'a> {
-    pub plan: &'a HistogramPlan,
-    pub rules: &'a RuleBlock,
-    pub start: &'a [LaneBits],
+impl HistogramPlan {
+    /// Runs `rules` from `start`, and returns the cells in each D-TEP bin, then in each SD-TEP bin.
+    pub fn run(&self, rules: &RuleBlock, start: &[LaneBits]) -> Result<Vec<LaneCounts>, Error> {
+        let ensemble = self.ensemble();
+        Error::check_states(start.len(), ensemble.nodes().len())?;
+        let reached = ensemble.path.run(HistogramRun { plan: self, rules, start });
+        Ok(self.bins_from(|(cut, state)| &reached[cut][usize::from(state)]))
+    }
+}
+
+struct HistogramRun<'a> {
+    plan: &'a HistogramPlan,
+    rules: &'a RuleBlock,
+    start: &'a [LaneBits],
 }
 
 impl Kernel for HistogramRun<'_> {
@@ -44,7 +56,7 @@ impl Kernel for HistogramRun<'_> {
             for step in 0..schedule.steps() {
                 tally.is_on = step >= schedule.transient();
                 let to = &mut cast_slice_mut(&mut next)[..nodes];
-                sweep.advance(&cast_slice(&now)[..nodes], 0, to, &mut tally);
+                sweep.advance(Plain, &cast_slice(&now)[..nodes], 0, to, &mut tally);
                 std::mem::swap(&mut now, &mut next);
             }
             tally.read(&mut reached, part);

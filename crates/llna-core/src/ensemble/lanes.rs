@@ -5,10 +5,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 
 use crate::simd::{BATCH, Bits, Counters, Kernel};
-use crate::{CpuPath, Error, Rule};
-
-/// The number of automata that run at once.
-pub const LANES: usize = 512;
+use crate::{CpuPath, Error, LANES, Rule};
 
 /// One count a lane.
 pub type LaneCounts = [u32; LANES];
@@ -38,11 +35,6 @@ impl LaneBits {
         self.0[lane / 64] >> (lane % 64) & 1 == 1
     }
 
-    /// For each lane, the number of `rows` that have its bit set.
-    pub fn count(rows: &[Self]) -> LaneCounts {
-        CpuPath::best().run(Count(rows))
-    }
-
     /// The lanes that vector number `part` covers.
     #[inline(always)]
     pub(super) fn part<V: Bits>(&self, part: usize) -> V {
@@ -55,9 +47,13 @@ macro_rules! lanewise {
         impl $operator for LaneBits {
             type Output = Self;
 
-            #[inline]
+            #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(std::array::from_fn(|word| self.0[word].$method(other.0[word])))
+                let mut words = self.0;
+                for (word, other) in words.iter_mut().zip(other.0) {
+                    *word = word.$method(other);
+                }
+                Self(words)
             }
         }
     )*};
@@ -67,13 +63,41 @@ lanewise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 impl Not for LaneBits {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn not(self) -> Self {
-        Self(self.0.map(Not::not))
+        self ^ Self([u64::MAX; _])
     }
 }
 
-struct Count<'a>(&'a [LaneBits]);
+/// One change of state a lane, such as from dead to alive.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Transitions {
+    /// The state before.
+    pub from: LaneBits,
+    /// The state after.
+    pub to: LaneBits,
+}
+
+impl Transitions {
+    /// The lanes in which a node with these states makes its transition.
+    #[inline(always)]
+    pub fn made(&self, before: &LaneBits, after: &LaneBits) -> LaneBits {
+        !((*before ^ self.from) | (*after ^ self.to))
+    }
+
+    /// For each lane, the number of nodes that make its transition. Nodes that only one of the two
+    /// states has are left out.
+    pub fn count(&self, before: &[LaneBits], after: &[LaneBits]) -> LaneCounts {
+        let nodes = before.len().min(after.len());
+        CpuPath::best().run(Count { of: self, before: &before[..nodes], after: &after[..nodes] })
+    }
+}
+
+struct Count<'a> {
+    of: &'a Transitions,
+    before: &'a [LaneBits],
+    after: &'a [LaneBits],
+}
 
 impl Kernel for Count<'_> {
     type Output = LaneCounts;
@@ -83,14 +107,18 @@ impl Kernel for Count<'_> {
         let mut counts = [0; LANES];
         let mut digits = Vec::new();
         for (part, counts) in counts.chunks_exact_mut(8 * size_of::<V>()).enumerate() {
-            let mut counter = Counters::<V>::new(1, self.0.len().div_ceil(BATCH));
-            for rows in self.0.chunks(BATCH) {
+            let (not_from, to) = (V::ones().xor(self.of.from.part(part)), self.of.to.part(part));
+            let mut counter = Counters::<V>::new(1, self.before.len().div_ceil(BATCH));
+            for (before, after) in self.before.chunks(BATCH).zip(self.after.chunks(BATCH)) {
+                let after = &after[..before.len()];
                 counter.add(
                     0,
-                    rows.len(),
+                    before.len(),
                     #[inline(always)]
-                    |row| match rows.get(row) {
-                        Some(bits) => bits.part(part),
+                    |node| match before.get(node) {
+                        Some(was) => not_from
+                            .xor(was.part(part))
+                            .without(after[node].part::<V>(part).xor(to)),
                         None => V::zero(),
                     },
                 );

@@ -4,6 +4,7 @@ mod kernel;
 mod lanes;
 mod node;
 mod plan;
+mod sight;
 mod sweep;
 
 use netgraph::Graph;
@@ -12,13 +13,15 @@ use rayon::prelude::*;
 use crate::by_degree::{ByDegree, DegreeClass};
 use crate::rule::ninth;
 use crate::{CpuPath, Error};
-pub use lanes::{LANES, LaneBits, LaneCounts, RuleBlock};
+pub use lanes::{LaneBits, LaneCounts, RuleBlock, Transitions};
 pub use plan::{Counter, DegreeTable, HistogramPlan};
+pub use sight::Inversions;
+use sight::{Plain, Sight};
 
 /// The nodes that a thread advances at a time.
 const STRETCH: usize = 1 << 14;
 
-/// A network laid out for running [`LANES`] automata at once, each with its own rule and start.
+/// A network laid out for running [`LANES`](crate::LANES) automata at once, each with its own rule and start.
 ///
 /// A state is one [`LaneBits`] a node, in the order of [`Ensemble::nodes`].
 #[derive(Debug, Clone)]
@@ -69,11 +72,36 @@ impl Ensemble {
         state: &[LaneBits],
         next: &mut [LaneBits],
     ) -> Result<(), Error> {
+        self.step_seeing(rules, Plain, state, next)
+    }
+
+    /// As [`Ensemble::step`], where nodes see some of their neighbours inverted.
+    pub fn step_inverting(
+        &self,
+        rules: &RuleBlock,
+        inversions: Inversions<'_>,
+        state: &[LaneBits],
+        next: &mut [LaneBits],
+    ) -> Result<(), Error> {
+        let (types, arcs) = (inversions.types.len(), self.neighbors.len());
+        if types != arcs {
+            return Err(Error::TypeCount { types, arcs });
+        }
+        self.step_seeing(rules, inversions, state, next)
+    }
+
+    fn step_seeing(
+        &self,
+        rules: &RuleBlock,
+        sight: impl Sight + Sync,
+        state: &[LaneBits],
+        next: &mut [LaneBits],
+    ) -> Result<(), Error> {
         Error::check_states(state.len(), self.nodes().len())?;
         Error::check_states(next.len(), self.nodes().len())?;
         next.par_chunks_mut(STRETCH).enumerate().for_each(|(stretch, next)| {
             let first = stretch * STRETCH;
-            self.path.run(sweep::Step { ensemble: self, rules, state, first, next });
+            self.path.run(sweep::Step { ensemble: self, rules, sight, state, first, next });
         });
         Ok(())
     }

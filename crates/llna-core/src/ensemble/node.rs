@@ -19,6 +19,7 @@
 //! To climb is to flip the next state in those lanes whose rule differs between the two ninths.
 
 use super::RuleBlock;
+use super::sight::Sight;
 use crate::by_degree::MAX_UNROLLED;
 use crate::rule::ninth;
 use crate::simd::{BATCH, Bits, add_batch, add_numbers, bit_width};
@@ -89,7 +90,7 @@ fn reduce<V: Bits>(bits: &mut [V], count: usize) -> V {
 #[inline(always)]
 pub(super) fn advance_low<V: Bits, const DEGREE: usize>(
     rule: &LaneRules<V>,
-    neighbors: &[u32],
+    arcs: (&[u32], impl Sight),
     now: &[V],
     own: &[V],
     next: &mut [V],
@@ -97,14 +98,14 @@ pub(super) fn advance_low<V: Bits, const DEGREE: usize>(
 ) {
     V::apart(
         #[inline(always)]
-        move || advance_unrolled::<V, DEGREE>(*rule, neighbors, now, own, next, reached),
+        move || advance_unrolled::<V, DEGREE>(*rule, arcs, now, own, next, reached),
     );
 }
 
 #[inline(always)]
 fn advance_unrolled<V: Bits, const DEGREE: usize>(
     rule: LaneRules<V>,
-    mut neighbors: &[u32],
+    (mut neighbors, sight): (&[u32], impl Sight),
     now: &[V],
     own: &[V],
     next: &mut [V],
@@ -115,8 +116,9 @@ fn advance_unrolled<V: Bits, const DEGREE: usize>(
         let Some((list, rest)) = neighbors.split_first_chunk::<DEGREE>() else { break };
         neighbors = rest;
         let mut bits = [V::zero(); DEGREE];
-        for (bit, &neighbor) in bits.iter_mut().zip(list) {
-            *bit = now[neighbor as usize];
+        let sight = sight.part(node * DEGREE..(node + 1) * DEGREE);
+        for (arc, (bit, &neighbor)) in bits.iter_mut().zip(list).enumerate() {
+            *bit = sight.see(arc, now[neighbor as usize]);
         }
         let digits = [
             reduce(&mut bits, DEGREE),
@@ -168,7 +170,7 @@ impl<V: Bits> HubScratch<V> {
 pub(super) fn advance_hub<V: Bits>(
     rule: &LaneRules<V>,
     ninth_starts: &[u32; 8],
-    neighbors: &[u32],
+    (neighbors, sight): (&[u32], impl Sight),
     now: &[V],
     state: V,
     scratch: &mut HubScratch<V>,
@@ -181,22 +183,24 @@ pub(super) fn advance_hub<V: Bits>(
     }
     let mut low = [V::zero(); 4];
     let (batches, rest) = neighbors.as_chunks::<BATCH>();
-    for batch in batches {
+    for (first, batch) in (0..).step_by(BATCH).zip(batches) {
+        let sight = sight.part(first..first + BATCH);
         let carry = add_batch(
             &mut low,
             BATCH,
             #[inline(always)]
-            |at| now[batch[at] as usize],
+            |at| sight.see(at, now[batch[at] as usize]),
         );
         add_numbers(&mut high[1..], &[carry]);
     }
     if !rest.is_empty() {
+        let sight = sight.part(degree - rest.len()..degree);
         let carry = add_batch(
             &mut low,
             rest.len(),
             #[inline(always)]
             |at| match rest.get(at) {
-                Some(&neighbor) => now[neighbor as usize],
+                Some(&neighbor) => sight.see(at, now[neighbor as usize]),
                 None => V::zero(),
             },
         );

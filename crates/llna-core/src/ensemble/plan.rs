@@ -5,9 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::kernel::HistogramRun;
-use super::{Ensemble, LANES, LaneBits, LaneCounts, RuleBlock, fewest_alive};
-use crate::{Bins, Error, Pattern, Schedule};
+use super::{Ensemble, LaneCounts, fewest_alive};
+use crate::{Bins, Error, LANES, Pattern, Schedule};
 
 /// A network and the two global histograms to tally on it, ready for any rules and starts.
 #[derive(Debug, Clone)]
@@ -29,7 +28,7 @@ pub struct DegreeTable<'a> {
     pub positions: std::ops::Range<usize>,
     /// The positions of their neighbours, `degree` for each.
     pub neighbors: &'a [u32],
-    /// The fewest alive neighbours at which entries 1 to 8 of [`RuleBlock::next_states`] apply.
+    /// The fewest alive neighbours at which entries 1 to 8 of the rules' `next_states` apply.
     pub rule_thresholds: &'a [u32; 8],
     /// The fewest alive neighbours that each cut counts.
     pub cut_thresholds: &'a [u32],
@@ -87,14 +86,6 @@ impl HistogramPlan {
             }
         }
         Ok(Self { ensemble, schedule, cuts: cuts.len(), thresholds, bins: terms })
-    }
-
-    /// Runs `rules` from `start`, and returns the cells in each D-TEP bin, then in each SD-TEP bin.
-    pub fn run(&self, rules: &RuleBlock, start: &[LaneBits]) -> Result<Vec<LaneCounts>, Error> {
-        let ensemble = &self.ensemble;
-        Error::check_states(start.len(), ensemble.nodes().len())?;
-        let reached = ensemble.path.run(HistogramRun { plan: self, rules, start });
-        Ok(self.bins_from(|(cut, state)| &reached[cut][usize::from(state)]))
     }
 
     /// The counters that a kernel must fill, ascending.

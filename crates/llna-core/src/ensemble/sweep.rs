@@ -4,6 +4,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use prefetch_index::prefetch_index;
 
 use super::node::{HubScratch, LaneRules, advance_hub, advance_low};
+use super::sight::Sight;
 use super::{Ensemble, LaneBits, RuleBlock};
 use crate::by_degree::{DegreeClass, MAX_UNROLLED, unroll_by_degree};
 use crate::simd::{BATCH, Bits, Kernel};
@@ -45,6 +46,7 @@ impl<'a, V: Bits> Sweep<'a, V> {
     #[inline(always)]
     pub fn advance(
         &mut self,
+        sight: impl Sight,
         now: &[V],
         first: usize,
         next: &mut [V],
@@ -60,10 +62,10 @@ impl<'a, V: Bits> Sweep<'a, V> {
                     let positions = start..to.min(start + BATCH);
                     let neighbors = lists(ensemble, class, &positions, is_large.then_some(now));
                     let next = &mut next[start - first..positions.end - first];
-                    let own = &now[positions];
+                    let (sight, own) = (sight.part(class.neighbors(&positions)), &now[positions]);
                     unroll_by_degree!(
                         degree,
-                        advance_low::<V>(rule, neighbors, now, own, next, reached),
+                        advance_low::<V>(rule, (neighbors, sight), now, own, next, reached),
                         unreachable!("checked above")
                     );
                     observer.low_degree(index, own, &mut reached[..degree]);
@@ -71,11 +73,12 @@ impl<'a, V: Bits> Sweep<'a, V> {
                 continue;
             }
             for position in from..to {
-                let neighbors =
-                    lists(ensemble, class, &(position..position + 1), is_large.then_some(now));
+                let positions = position..position + 1;
+                let neighbors = lists(ensemble, class, &positions, is_large.then_some(now));
+                let arcs = (neighbors, sight.part(class.neighbors(&positions)));
                 let ninth_starts = &ensemble.ninth_starts[index];
                 next[position - first] =
-                    advance_hub(rule, ninth_starts, neighbors, now, now[position], scratch);
+                    advance_hub(rule, ninth_starts, arcs, now, now[position], scratch);
                 observer.hub(index, position, now, scratch);
             }
         }
@@ -100,22 +103,23 @@ fn lists<'a, V>(
 }
 
 /// One update of some positions, in all lanes at once.
-pub(super) struct Step<'a> {
+pub(super) struct Step<'a, S> {
     pub ensemble: &'a Ensemble,
     pub rules: &'a RuleBlock,
+    pub sight: S,
     pub state: &'a [LaneBits],
     pub first: usize,
     pub next: &'a mut [LaneBits],
 }
 
-impl Kernel for Step<'_> {
+impl<S: Sight> Kernel for Step<'_, S> {
     type Output = ();
 
     #[inline(always)]
     fn run_bits<V: Bits>(self) {
-        let Self { ensemble, rules, state, first, next } = self;
+        let Self { ensemble, rules, sight, state, first, next } = self;
         let rule = LaneRules::<V::Line>::new(rules, 0);
         let mut sweep = Sweep::new(ensemble, rule, first + next.len());
-        sweep.advance(cast_slice(state), first, cast_slice_mut(next), &mut ());
+        sweep.advance(sight, cast_slice(state), first, cast_slice_mut(next), &mut ());
     }
 }

@@ -19,7 +19,7 @@ struct Case {
 
 #[test]
 fn every_kernel_gives_the_worked_values() {
-    let cases: Vec<Case> = serde_json::from_str(include_str!("fixtures/golden.json")).unwrap();
+    let cases: Vec<Case> = serde_json::from_str(include_str!("../fixtures/golden.json")).unwrap();
     assert_eq!(cases.len(), 4);
     for case in cases {
         let graph = Graph::from_edges(case.nodes, case.edges).unwrap();

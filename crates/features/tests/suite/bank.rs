@@ -24,6 +24,10 @@ fn labelled(graph: Graph, texts: &[&str]) -> Graph {
     graph.with_labels(labels).unwrap()
 }
 
+pub fn checksum(row: &[f64]) -> u64 {
+    row.iter().fold(0, |sum, value| sum.rotate_left(7).wrapping_add(value.to_bits()))
+}
+
 #[test]
 fn the_numbering_of_the_nodes_changes_no_bit() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
@@ -97,10 +101,7 @@ fn regular_graphs_that_colour_refinement_confuses_are_told_apart() {
 #[test]
 fn a_seed_keeps_its_vectors() {
     let graph = labelled(irregular(200), &["C", "N", "O"]);
-    let checksum = |seed, use_labels| {
-        let row = Bank::new(seed).describe(&graph, use_labels);
-        row.iter().fold(0u64, |sum, value| sum.rotate_left(7).wrapping_add(value.to_bits()))
-    };
+    let checksum = |seed, use_labels| checksum(&Bank::new(seed).describe(&graph, use_labels));
     assert_eq!(
         [checksum(0, false), checksum(0, true), checksum(1, false)],
         [6819187574791688014, 14584813278998220556, 15061136846667029877]
