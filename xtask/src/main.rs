@@ -5,8 +5,10 @@ mod console;
 mod gen_synthetic;
 mod machine;
 mod markdown;
+mod programs;
 mod recipe;
 mod reproduce;
+mod sets;
 mod synthetic;
 
 use std::io::Write;

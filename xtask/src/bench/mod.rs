@@ -3,6 +3,7 @@
 mod commands;
 mod formats;
 mod kernels;
+mod molecules;
 mod networks;
 mod peers;
 mod scaling;
@@ -28,7 +29,8 @@ pub struct Args {
     #[arg(long, value_delimiter = ',', default_value = "10000,100000,1000000")]
     #[arg(value_parser = clap::value_parser!(u32).range(10..))]
     nodes: Vec<u32>,
-    /// peers and python: a Python that has llna, networkx, igraph and GraKeL
+    /// peers and python: a Python that has llna, networkx, igraph and GraKeL. molecules: one
+    /// that has rdkit, scikit-learn, igraph and wwl
     #[arg(long, default_value = "python3")]
     python: PathBuf,
 }
@@ -53,6 +55,8 @@ enum Suite {
     Python,
     /// Against scikit-learn, igraph and GraKeL
     Peers,
+    /// From SMILES to vectors and to scores, against RDKit and scikit-learn
+    Molecules,
     /// The whole `llna search --device gpu` command
     Gpu,
 }
@@ -74,6 +78,7 @@ pub fn run(args: &Args, datasets: &Path) -> Result<()> {
             Suite::Commands => commands::run(scratch),
             Suite::Python => commands::python(&args.python, scratch),
             Suite::Peers => peers::run(&args.python, datasets, scratch),
+            Suite::Molecules => molecules::run(&args.python, datasets),
             Suite::Gpu => search::gpu(&args.dataset, scratch),
         })?;
     }

@@ -15,9 +15,10 @@ use serde_json::json;
 use super::kernels::describer;
 use super::networks::{MODELS, network};
 use super::tables::{duration, ratio, show};
-use super::timing::{build_llna, output, seconds, time_in_python};
+use super::timing::{build_llna, seconds, time_in_python};
+use crate::programs::output;
 use crate::recipe::Recipe;
-use crate::reproduce::benchmarks;
+use crate::sets::{TOPOLOGY_SETS, location, splits};
 
 struct Peers<'a> {
     python: &'a Path,
@@ -31,7 +32,7 @@ pub fn run(python: &Path, datasets: &Path, scratch: &Path) -> Result<()> {
     for recipe in Recipe::read_all(datasets, &["4-models", "4-models-k"].map(String::from))? {
         peers.classifier(&recipe.name, recipe.open(&())?, recipe.rule)?;
     }
-    if let Some(path) = benchmarks::location(datasets, "PROTEINS") {
+    if let Some(path) = location(datasets, "PROTEINS") {
         peers.classifier(
             "PROTEINS",
             Dataset::open(&[path], &Default::default())?,
@@ -41,7 +42,7 @@ pub fn run(python: &Path, datasets: &Path, scratch: &Path) -> Result<()> {
     peers.structural()?;
     peers.readers()?;
     peers.whole_evaluation()?;
-    if let Some(path) = benchmarks::location(datasets, "NCI1") {
+    if let Some(path) = location(datasets, "NCI1") {
         peers.package(&path)?;
     }
     show("Against peers", &["Job", "Peer", "Its time", "Ours", "Ratio"], &peers.rows)
@@ -151,9 +152,9 @@ impl Peers<'_> {
     fn whole_evaluation(&mut self) -> Result<()> {
         let llna = build_llna("")?;
         let (mut theirs, mut ours, mut sets) = (0.0, 0.0, 0);
-        for (name, _) in benchmarks::SETS {
-            let splits = benchmarks::splits(self.datasets, name);
-            let Some((path, splits)) = benchmarks::location(self.datasets, name).zip(splits) else {
+        for (name, _) in TOPOLOGY_SETS {
+            let splits = splits(self.datasets, name);
+            let Some((path, splits)) = location(self.datasets, name).zip(splits) else {
                 continue;
             };
             theirs += self.time("weisfeiler-lehman", &[&path, &splits])?;

@@ -11,7 +11,8 @@ use serde_json::Value;
 
 use super::networks::{MODELS, network};
 use super::tables::{duration, ratio, show};
-use super::timing::{Yardstick, build_llna, output};
+use super::timing::{Yardstick, build_llna};
+use crate::programs::output;
 
 /// The selected networks that the yardstick is run on, evenly spaced.
 const YARDSTICK_RUNS: usize = 10;

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use llna::Graph;
 use llna_core::Schedule;
 use serde_json::Value;
+
+use crate::programs::{output, python_job};
 
 /// How long short work is repeated for.
 const PATIENCE: f64 = 0.25;
@@ -28,18 +30,6 @@ pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> Result<T> + Se
     rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work)
 }
 
-/// Runs a program to its end, and gives its stdout and the seconds that it took.
-pub fn output(command: &mut Command) -> Result<(String, f64)> {
-    let (began, program) = (Instant::now(), command.get_program().display().to_string());
-    let output = command.output().with_context(|| program.clone())?;
-    ensure!(
-        output.status.success(),
-        "{program}: {}",
-        String::from_utf8_lossy(&output.stderr).trim()
-    );
-    Ok((String::from_utf8(output.stdout)?, began.elapsed().as_secs_f64()))
-}
-
 /// Builds the `llna` command, and gives its path.
 pub fn build_llna(features: &str) -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
@@ -55,10 +45,7 @@ pub fn build_llna(features: &str) -> Result<PathBuf> {
 
 /// Runs one job of xtask/peers.py, which prints the seconds of the timed part.
 pub fn time_in_python(python: &Path, job: &str, arguments: &[&dyn AsRef<OsStr>]) -> Result<f64> {
-    let mut command = Command::new(python);
-    command.env("OMP_NUM_THREADS", "1").env("OPENBLAS_NUM_THREADS", "1");
-    command.arg(crate::machine::in_repository("xtask/peers.py")).arg(job).args(arguments);
-    Ok(output(&mut command)?.0.trim().parse()?)
+    Ok(python_job(python, "peers.py", job, arguments)?.trim().parse()?)
 }
 
 /// xtask/yardstick.c, compiled for this very CPU.

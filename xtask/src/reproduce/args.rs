@@ -25,6 +25,16 @@ pub struct Args {
     /// The folder to write to [default: results]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// benchmarks: run the peers again, with a Python that has rdkit, scikit-learn, igraph and wwl
+    #[arg(long)]
+    pub python: Option<PathBuf>,
+}
+
+impl Args {
+    /// Whether the database `name` is to be run.
+    pub fn wants(&self, name: &str) -> bool {
+        self.only.is_empty() || self.only.iter().any(|only| only == name)
+    }
 }
 
 /// In the order that the results' README has them.
@@ -34,7 +44,7 @@ pub enum Experiment {
     Table2,
     /// The two Ω vectors on the real databases
     Table1,
-    /// The automaton bank on TUDataset benchmarks (ours)
+    /// TUDataset benchmarks and molecules, beside peers (ours)
     Benchmarks,
     /// The three patterns of the four models
     Fig2,

@@ -1,4 +1,4 @@
-//! The automaton bank on TUDataset benchmarks.
+//! The automaton bank on public benchmarks.
 
 use std::path::{Path, PathBuf};
 
@@ -7,23 +7,15 @@ use llna::files::{Input, Request};
 use llna::{Method, Options};
 use ndarray::aview1;
 
-use super::lab::Lab;
+use super::beside_peers;
+use super::lab::{Lab, SEEDS};
 use super::results::{Section, csv, in_percent, spread};
 use crate::markdown::table;
+use crate::sets::{PEERED_SETS, TOPOLOGY_SETS, location, splits};
 
-/// Each set, with the accuracy that Adamczyk and Czech (2023) publish for their Local Topological
-/// Profile on the test folds of Errica et al. (2020).
-pub const SETS: [(&str, f64); 5] = [
-    ("ENZYMES", 42.5),
-    ("PROTEINS", 72.7),
-    ("IMDB-BINARY", 74.5),
-    ("REDDIT-BINARY", 91.1),
-    ("NCI1", 77.0),
-];
-const SEEDS: u64 = 3;
 const COLUMNS: [(&str, &str); 4] = [
     ("bank", "Bank"),
-    ("bank-node-labels", "Bank with node labels"),
+    ("bank-node-data", "Bank with node data"),
     ("omega-40-100", "Ω 40,100"),
     ("size-only", "Size only"),
 ];
@@ -31,29 +23,15 @@ const COLUMNS: [(&str, &str); 4] = [
 /// The mean and the standard deviation over the seeds, for each of [`COLUMNS`] that applies.
 type Figures = [Option<(f64, f64)>; 4];
 
-/// The set's folder or zip, if it is present.
-pub fn location(datasets: &Path, name: &str) -> Option<PathBuf> {
-    [name.into(), format!("{name}.zip")]
-        .into_iter()
-        .map(|name| datasets.join(name))
-        .find(|path| path.exists())
-}
-
-/// The set's test folds, if they are present.
-pub fn splits(datasets: &Path, name: &str) -> Option<PathBuf> {
-    Some(datasets.join(format!("splits/{name}.json"))).filter(|path| path.exists())
-}
-
 pub(super) fn run(lab: &Lab<'_>, datasets: &Path) -> Result<Section> {
     let only = &lab.args.only;
+    let known =
+        [&TOPOLOGY_SETS.map(|(name, _)| name)[..], &PEERED_SETS.map(|set| set.name)].concat();
     for name in only {
-        let known = SETS.map(|(name, _)| name);
         ensure!(known.contains(&name.as_str()), "{name:?} is not one of {}", known.join(", "));
     }
     let (mut rows, mut measured, mut remarks) = (Vec::new(), Vec::new(), String::new());
-    for (name, published) in
-        SETS.into_iter().filter(|(name, _)| only.is_empty() || only.iter().any(|n| n == name))
-    {
+    for (name, published) in TOPOLOGY_SETS.into_iter().filter(|(name, _)| lab.args.wants(name)) {
         let Some(path) = location(datasets, name) else {
             remarks += &format!("\nNot run: {name} (`llna fetch {name}`).\n");
             rows.push(cells(name, &Figures::default(), "not run", published));
@@ -72,13 +50,14 @@ pub(super) fn run(lab: &Lab<'_>, datasets: &Path) -> Result<Section> {
         rows.push(cells(name, &figures, "none", published));
         measured.push((name, figures));
     }
-    if measured.len() == SETS.len() {
+    if measured.len() == TOPOLOGY_SETS.len() {
         let mean = |column: usize| {
             let sum: Option<f64> =
                 measured.iter().map(|(_, figures)| Some(figures[column]?.0)).sum();
-            sum.map(|sum| in_percent(sum / SETS.len() as f64, 2)).unwrap_or_default()
+            sum.map(|sum| in_percent(sum / TOPOLOGY_SETS.len() as f64, 2)).unwrap_or_default()
         };
-        let published = SETS.iter().map(|(_, figure)| figure).sum::<f64>() / SETS.len() as f64;
+        let published = TOPOLOGY_SETS.iter().map(|(_, figure)| figure).sum::<f64>()
+            / TOPOLOGY_SETS.len() as f64;
         let means = (0..COLUMNS.len()).map(mean).chain([format!("{published:.1}")]);
         rows.push(["Mean".into()].into_iter().chain(means).collect());
     }
@@ -86,8 +65,8 @@ pub(super) fn run(lab: &Lab<'_>, datasets: &Path) -> Result<Section> {
     let titles = COLUMNS.iter().map(|(_, title)| *title);
     let header: Vec<_> = ["Dataset"].into_iter().chain(titles).chain(["*Published* LTP"]).collect();
     let markdown = format!(
-        "One configuration for all sets, on the ten test folds of Errica et al. (2020), as the mean ± \
-         standard deviation of {SEEDS} seeds. Only the column that says so uses node labels. Ω has the \
+        "### Topology\n\nOne configuration for all sets, on the ten test folds of Errica et al. (2020), as the mean ± \
+         standard deviation of {SEEDS} seeds. Only the column that says so uses the nodes' labels and attributes. Ω has the \
          rule {}, without a search. LTP is the Local Topological Profile of Adamczyk and Czech (2023). \
          These five sets informed the bank's design, so its figures lean high.\
          \n\n{}{remarks}",
@@ -99,8 +78,13 @@ pub(super) fn run(lab: &Lab<'_>, datasets: &Path) -> Result<Section> {
         columns
             .filter_map(|((method, _), found)| found.map(|(mean, std)| (*name, *method, mean, std)))
     });
-    let title = "The automaton bank on TUDataset benchmarks (ours)";
-    Ok(Section { title, markdown, files: vec![("csv", csv(figures)?)] })
+    let mut section = Section {
+        title: "Public benchmarks (ours)",
+        markdown,
+        files: vec![("csv", csv(figures)?)],
+    };
+    beside_peers::append(lab, datasets, &mut section)?;
+    Ok(section)
 }
 
 fn cells(name: &str, figures: &Figures, absent: &str, published: f64) -> Vec<String> {
@@ -110,7 +94,7 @@ fn cells(name: &str, figures: &Figures, absent: &str, published: f64) -> Vec<Str
 
 fn measure(lab: &Lab<'_>, path: PathBuf, request: &Request) -> Result<Figures> {
     let mut accuracies: [Vec<f64>; 4] = Default::default();
-    for seed in (0..SEEDS).map(|offset| lab.args.seed.wrapping_add(offset)) {
+    for seed in lab.seeds() {
         let study = |method, ignore_node_labels| {
             let options =
                 Options { methods: vec![method], seed, ignore_node_labels, ..Options::default() };

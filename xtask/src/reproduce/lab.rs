@@ -11,6 +11,9 @@ use super::args::Args;
 use crate::console::Terminal;
 use crate::recipe::Recipe;
 
+/// The number of seeds over which a benchmark is averaged.
+pub const SEEDS: u64 = 3;
+
 /// What every experiment works with.
 pub struct Lab<'a> {
     pub args: &'a Args,
@@ -26,6 +29,10 @@ pub struct Prepared {
 }
 
 impl Lab<'_> {
+    pub fn seeds(&self) -> impl Iterator<Item = u64> {
+        (0..SEEDS).map(|offset| self.args.seed.wrapping_add(offset))
+    }
+
     pub fn prepare(&self, recipe: &Recipe, repeats: usize) -> Result<Prepared> {
         let seed = self.args.seed;
         let corpus = self.timed(&recipe.name, "generating and reading", || {

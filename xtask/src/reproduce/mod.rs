@@ -1,7 +1,8 @@
 //! `cargo xtask reproduce`.
 
 mod args;
-pub mod benchmarks;
+mod benchmarks;
+mod beside_peers;
 mod bin_study;
 mod figures;
 mod lab;
