@@ -76,12 +76,14 @@ pub fn parameters<'py>(py: Python<'py>, descriptor: &Descriptor) -> PyResult<Bou
     let found = PyDict::new(py);
     found.set_item("method", descriptor.method().name())?;
     let seed = match descriptor {
-        Descriptor::Bank { seed, reads } => {
-            found.set_item("ignore_node_labels", reads.is_empty())?;
+        Descriptor::Bank { seed, scales } => {
+            found.set_item("ignore_node_labels", scales.reads().is_empty())?;
             seed
         }
         Descriptor::Structural { seed } => seed,
-        Descriptor::Neighborhoods { .. } => &0,
+        Descriptor::NamedNodes { .. }
+        | Descriptor::NamedEdges { .. }
+        | Descriptor::Neighborhoods { .. } => &0,
         Descriptor::Evolved { evolution, measure } => {
             found.set_item("rule", evolution.rule.to_string())?;
             found.set_item("steps", evolution.schedule.steps())?;

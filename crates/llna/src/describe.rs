@@ -2,7 +2,7 @@
 
 use llna_core::{Automaton, Graph, Starts};
 use llna_eval::SparseRow;
-use llna_features::{Bank, Structural, neighborhood_counts};
+use llna_features::{Bank, Measured, Names, Structural, neighborhood_counts};
 use ndarray::{Array2, ArrayViewMut1, aview1};
 use netgraph::Contents;
 use rayon::prelude::*;
@@ -11,7 +11,8 @@ use crate::host::advance;
 use crate::networks::with_graph;
 use crate::{Descriptor, Error, Evolution, Host, Measure, Networks};
 
-/// Descriptors that are ready to use. Those with the same [`Evolution`] share its runs.
+/// Descriptors that are ready to use. Those with the same [`Evolution`] share its runs, and banks
+/// the nodes' measures.
 #[derive(Debug, Clone)]
 pub struct Describer {
     widths: Vec<usize>,
@@ -24,7 +25,7 @@ pub struct Describer {
 /// Work that gives the vectors of the descriptors at some indices.
 #[derive(Debug, Clone)]
 enum Step {
-    Bank { index: usize, bank: Box<Bank>, node_labels: bool },
+    Bank { index: usize, bank: Box<Bank> },
     Structural { index: usize, seed: u64 },
     Evolve { evolution: Evolution, measures: Vec<(usize, Measure)> },
 }
@@ -35,11 +36,12 @@ impl Describer {
         let (mut steps, mut sparse) = (Vec::new(), Vec::new());
         for (index, descriptor) in descriptors.iter().cloned().enumerate() {
             match descriptor {
-                Descriptor::Bank { seed, reads } => {
-                    let node_labels = !reads.node_labels.is_empty();
-                    steps.push(Step::Bank { index, bank: Bank::new(seed).into(), node_labels });
+                Descriptor::Bank { seed, scales } => {
+                    steps.push(Step::Bank { index, bank: Bank::with_scales(seed, &scales).into() });
                 }
-                Descriptor::Neighborhoods { .. } => sparse.push(descriptor),
+                Descriptor::NamedNodes { .. }
+                | Descriptor::NamedEdges { .. }
+                | Descriptor::Neighborhoods { .. } => sparse.push(descriptor),
                 Descriptor::Structural { seed } => steps.push(Step::Structural { index, seed }),
                 Descriptor::Evolved { evolution, measure } => {
                     evolution.check()?;
@@ -59,12 +61,14 @@ impl Describer {
             }
         }
         let widths = descriptors.iter().map(|descriptor| descriptor.width().unwrap_or(0)).collect();
-        Ok(Self { widths, steps, sparse, needs: Descriptor::all_reads(descriptors) })
+        Ok(Self { widths, steps, sparse, needs: Descriptor::all_needs(descriptors) })
     }
 
     /// The vector of each sparse descriptor, for a network that [`Describer::describe`] accepts.
     pub fn sparse_vectors(&self, graph: &Graph) -> Vec<SparseRow> {
         let vector = |descriptor: &Descriptor| match descriptor {
+            Descriptor::NamedNodes { .. } => Names::default().nodes(graph),
+            Descriptor::NamedEdges { names, .. } => names.edges(graph),
             Descriptor::Neighborhoods { reads } => neighborhood_counts(graph, reads),
             _ => SparseRow::new(),
         };
@@ -94,11 +98,12 @@ impl Describer {
             )));
         }
         let mut vectors = vec![Vec::new(); self.widths.len()];
-        let mut automaton = None;
+        let (mut automaton, mut measured) = (None, None);
         for step in &self.steps {
             match step {
-                Step::Bank { index, bank, node_labels } => {
-                    vectors[*index] = bank.describe(graph, *node_labels);
+                Step::Bank { index, bank } => {
+                    vectors[*index] =
+                        bank.vector(measured.get_or_insert_with(|| Measured::new(graph)));
                 }
                 Step::Structural { index, seed } => {
                     vectors[*index] = Structural::describe(graph, *seed);

@@ -4,8 +4,8 @@ use std::fmt;
 
 use llna_core::{Automaton, Graph, Rule, Schedule};
 use llna_eval::{Learner, Solver};
-use llna_features::{Bank, BinaryPatterns, Llna, Omega, Structural};
-use netgraph::Contents;
+use llna_features::{Bank, BinaryPatterns, Llna, Names, Omega, Scales, Structural};
+use netgraph::{Contents, Kind, Kinds, Naming};
 
 use crate::{Error, Method};
 
@@ -16,8 +16,22 @@ pub enum Descriptor {
     Bank {
         /// What its rules and starts are drawn from.
         seed: u64,
-        /// What it reads beside the topology. Every network must have that.
-        reads: Contents,
+        /// What it reads beside the topology, and on what scale.
+        scales: Scales,
+    },
+    /// Which named nodes are present. It is sparse.
+    NamedNodes {
+        /// What the nodes are known by.
+        naming: Naming,
+    },
+    /// Which edges between named nodes are present, and their weights. It is sparse.
+    NamedEdges {
+        /// What the nodes are known by.
+        naming: Naming,
+        /// Whether it reads weights and direction.
+        names: Names,
+        /// Those of the two that a network may lack.
+        optional: Kinds,
     },
     /// How often each labelled neighbourhood occurs. It is sparse.
     Neighborhoods {
@@ -67,6 +81,7 @@ impl Descriptor {
     pub fn method(&self) -> Method {
         match self {
             Self::Bank { .. } => Method::Bank,
+            Self::NamedNodes { .. } | Self::NamedEdges { .. } => Method::Names,
             Self::Neighborhoods { .. } => Method::Auto,
             Self::Structural { .. } => Method::Structural,
             Self::Evolved { measure: Measure::Omega(_), .. } => Method::Dtep,
@@ -77,29 +92,52 @@ impl Descriptor {
 
     /// The length of its vectors; `None` if they are sparse.
     pub fn width(&self) -> Option<usize> {
-        Some(self.column_names().len()).filter(|&width| width > 0)
+        match self {
+            Self::Bank { .. } => Some(Bank::COLUMNS),
+            _ => Some(self.column_names().len()).filter(|&width| width > 0),
+        }
     }
 
     /// What it reads beside the topology.
-    pub fn reads(&self) -> Option<&Contents> {
+    pub fn reads(&self) -> Contents {
+        match *self {
+            Self::Bank { ref scales, .. } => scales.reads(),
+            Self::NamedNodes { naming } => Contents { naming, ..Contents::default() },
+            Self::NamedEdges { naming, names: Names { weights, direction }, .. } => {
+                Contents { naming, weights, direction, ..Contents::default() }
+            }
+            Self::Neighborhoods { ref reads } => reads.clone(),
+            Self::Structural { .. } | Self::Evolved { .. } => Contents::default(),
+        }
+    }
+
+    /// The part of that which every network must have. Whether its names are the right ones only
+    /// a model can tell.
+    pub fn needs(&self) -> Contents {
         match self {
-            Self::Bank { reads, .. } | Self::Neighborhoods { reads } => Some(reads),
-            Self::Structural { .. } | Self::Evolved { .. } => None,
+            Self::Bank { scales, .. } => scales.needs(),
+            Self::NamedEdges { optional, .. } => self.reads().without(optional.with(Kind::Names)),
+            _ => self.reads().without(Kind::Names.into()),
         }
     }
 
     /// What any of `descriptors` reads beside the topology.
     pub fn all_reads(descriptors: &[Self]) -> Contents {
-        let mut all = Contents::default();
-        descriptors.iter().filter_map(Self::reads).for_each(|reads| all.add(reads));
-        all
+        union(descriptors.iter().map(Self::reads))
+    }
+
+    /// What any of `descriptors` needs.
+    pub fn all_needs(descriptors: &[Self]) -> Contents {
+        union(descriptors.iter().map(Self::needs))
     }
 
     /// The name of each value of a vector; none if it is sparse.
     pub fn column_names(&self) -> Vec<String> {
         match self {
-            Self::Bank { .. } => Bank::column_names(),
-            Self::Neighborhoods { .. } => Vec::new(),
+            Self::Bank { scales, .. } => Bank::column_names_with(scales),
+            Self::NamedNodes { .. } | Self::NamedEdges { .. } | Self::Neighborhoods { .. } => {
+                Vec::new()
+            }
             Self::Structural { .. } => Structural::column_names(),
             Self::Evolved { measure, .. } => measure.column_names(),
         }
@@ -127,6 +165,12 @@ impl Descriptor {
     }
 }
 
+fn union(parts: impl Iterator<Item = Contents>) -> Contents {
+    let mut all = Contents::default();
+    parts.for_each(|part| all.add(&part));
+    all
+}
+
 /// The kinds of data in `contents`, as a list in words.
 fn in_words(contents: &Contents) -> String {
     let kinds: Vec<_> = contents.kinds().iter().map(|kind| kind.name().replace('-', " ")).collect();
@@ -138,12 +182,19 @@ fn in_words(contents: &Contents) -> String {
 
 impl fmt::Display for Descriptor {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let with_data = match self.reads().without(Kind::Names.into()) {
+            reads if reads.is_empty() => String::new(),
+            reads => format!(" with {}", in_words(&reads)),
+        };
         let (evolution, measure) = match self {
-            Self::Bank { reads, .. } if !reads.is_empty() => {
-                return write!(formatter, "bank with {}", in_words(reads));
+            Self::Bank { scales, .. } if scales.backbones => {
+                return write!(formatter, "bank on backbones{with_data}");
             }
+            Self::Bank { .. } => return write!(formatter, "bank{with_data}"),
+            Self::NamedNodes { .. } => return formatter.write_str("named nodes"),
+            Self::NamedEdges { .. } => return write!(formatter, "named edges{with_data}"),
             Self::Neighborhoods { .. } => return formatter.write_str("labelled neighbourhoods"),
-            Self::Bank { .. } | Self::Structural { .. } => {
+            Self::Structural { .. } => {
                 return write!(formatter, "{}", self.method());
             }
             Self::Evolved { evolution, measure } => (evolution, measure),

@@ -10,6 +10,7 @@ mod familiar;
 pub mod files;
 mod host;
 mod inexact;
+mod menu;
 #[cfg(feature = "files")]
 mod message;
 mod method;
@@ -23,6 +24,7 @@ pub mod search;
 mod search_options;
 mod store;
 pub mod study;
+mod survey;
 mod targets;
 mod twins;
 mod validation;
@@ -36,6 +38,7 @@ pub use host::Host;
 pub use inexact::note_inexact;
 pub use llna_core::{Graph, Rule};
 pub use llna_eval::{Answer, ClassWeight, Evaluation, Folds, Inference, Prediction, Solver};
+pub use llna_features::Scales;
 #[cfg(feature = "files")]
 pub use message::message_of;
 pub use method::Method;

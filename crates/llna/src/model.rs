@@ -209,7 +209,7 @@ impl Model {
 
     /// What a network must hold beside its topology.
     pub fn needs(&self) -> Contents {
-        Descriptor::all_reads(&self.descriptors)
+        Descriptor::all_needs(&self.descriptors)
     }
 
     /// Whether it gives classes or numbers.

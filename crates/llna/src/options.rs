@@ -8,6 +8,7 @@ use llna_features::{BinaryPatterns, Omega};
 use netgraph::{Graph, Kind, Kinds};
 
 use crate::search_options::SearchOptions;
+use crate::survey::Survey;
 use crate::{Descriptor, Error, Evolution, Measure, Method, Networks};
 
 const MAX_TOTAL_BINS: usize = 2 * Bins::MAX;
@@ -83,7 +84,8 @@ impl Options {
         }
     }
 
-    /// The descriptor of the one method, for `networks`. That of `auto` is the bank's.
+    /// The descriptor of the one method, for `networks`. That of `auto` is the bank's, which reads
+    /// all that is not ignored, on scales from a sample of `networks`.
     ///
     /// Under [`RuleChoice::Auto`] it has the default rule until a search replaces that.
     pub fn descriptor(&self, networks: &dyn Networks) -> Result<Descriptor, Error> {
@@ -97,9 +99,8 @@ impl Options {
     ) -> Result<Descriptor, Error> {
         let measure = match method {
             Method::Auto | Method::Bank => {
-                let others = Kinds::ALL.without(Kind::NodeLabels.into());
-                let reads = networks.contents().without(self.ignored()).without(others);
-                return Ok(Descriptor::Bank { seed: self.seed, reads });
+                let scales = Survey::new(networks, self.ignored().with(Kind::Names))?.scales;
+                return Ok(Descriptor::Bank { seed: self.seed, scales });
             }
             Method::Names => return Err(Error::Setting("names have no fixed columns".into())),
             Method::Structural => return Ok(Descriptor::Structural { seed: self.seed }),

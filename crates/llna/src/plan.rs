@@ -3,17 +3,11 @@
 use llna_eval::metric::View;
 use llna_eval::{Candidate, Fit, Learner, Menu, Term};
 use llna_features::Bank;
-use netgraph::{Contents, Kind, Kinds};
+use netgraph::{Contents, Kind, Kinds, Naming};
 
-use crate::described::views;
+use crate::menu::MenuBuilder;
+use crate::survey::Survey;
 use crate::{Descriptor, Error, Host, Method, Networks, Options, Targets, Task};
-
-/// With more classes, `auto` fits ridge, whose cost hardly grows with them, in place of an SVM for
-/// every pair.
-const MOST_SVM_CLASSES: usize = 64;
-
-/// The penalty of ridge on classes.
-const LAMBDA: f64 = 0.1;
 
 /// A method, made concrete for one dataset.
 #[derive(Debug, Clone, PartialEq)]
@@ -34,28 +28,30 @@ impl Plan {
         if options.c.is_some() && targets.task() == Task::Regress {
             return Err(Error::Setting("C is for classes; numbers are fitted by ridge".into()));
         }
-        let descriptor = options.descriptor_of(method, networks)?;
-        if method != Method::Auto {
-            let learner = single_view(
-                method == Method::Bank,
-                descriptor.width().unwrap_or(0),
-                targets,
-                options,
-            );
+        if !matches!(method, Method::Auto | Method::Names) {
+            let descriptor = options.descriptor_of(method, networks)?;
+            let width = descriptor.width().unwrap_or(0);
+            let learner = single_view(method == Method::Bank, width, targets, options);
             return Ok(Self { method, descriptors: vec![descriptor], learner });
         }
-        let mut menu =
-            MenuBuilder { descriptors: Vec::new(), candidates: Vec::new(), targets, options };
-        let view = menu.view(descriptor);
-        menu.offer(0, &[Term::laplace(view, 1.0)], Bank::C);
-        let MenuBuilder { descriptors, candidates, .. } = menu;
-        let learner = Learner::Choice(Menu { views: views(&descriptors), candidates });
-        Ok(Self { method, descriptors, learner })
+        if method == Method::Names {
+            check_names(&networks.contents(), options)?;
+        }
+        let survey = Survey::new(networks, options.ignored())?;
+        let mut menu = MenuBuilder::new(targets, options);
+        if method == Method::Auto {
+            menu.offer_banks(&survey.scales);
+        }
+        if method == Method::Names || survey.shares_names() {
+            menu.offer_names(&survey, 1);
+        }
+        let (descriptors, menu) = menu.finish();
+        Ok(Self { method, descriptors, learner: Learner::Choice(menu) })
     }
 
     /// For a table of features with these `columns`.
     pub fn of_table(columns: &[String], targets: &Targets, options: &Options) -> Self {
-        let is_bank = columns == Bank::column_names();
+        let is_bank = Bank::are_columns(columns);
         let method = if is_bank { Method::Bank } else { Method::Dtep };
         Self {
             method,
@@ -109,13 +105,30 @@ impl Plan {
     /// Says which of the networks' `contents` the method cannot read, though they were not to be
     /// ignored.
     pub fn note_unused(&self, contents: &Contents, options: &Options, host: &dyn Host) {
-        let read = Descriptor::all_reads(&self.descriptors).kinds().with(Kind::Names);
+        // What these methods could read but leave is the same throughout, and no loss.
+        let read = match self.method {
+            Method::Auto | Method::Bank => Kinds::ALL,
+            Method::Names => Kinds::from_iter([Kind::Names, Kind::Weights, Kind::Direction]),
+            _ => Kind::Names.into(),
+        };
         let unused: Kinds = contents.kinds().without(options.ignored()).without(read);
         if !unused.is_empty() {
             let unused = contents.clone().without(Kinds::ALL.without(unused));
             host.note(&format!("{} does not use the networks' {unused}", self.method));
         }
     }
+}
+
+fn check_names(contents: &Contents, options: &Options) -> Result<(), Error> {
+    if options.ignored().contains(Kind::Names) {
+        return Err(Error::Setting("the method names cannot ignore the names".into()));
+    }
+    if contents.naming == Naming::Numbers && !contents.weights {
+        let cause = "the method names needs nodes with names in text, matrices or weighted \
+                     networks, but these nodes are only numbered";
+        return Err(Error::Data(cause.into()));
+    }
+    Ok(())
 }
 
 /// The learner of a method with one view of `width` columns.
@@ -134,32 +147,5 @@ fn single_view(is_bank: bool, width: usize, targets: &Targets, options: &Options
                 kernels.iter().flat_map(|&term| Candidate::ridges(&[term], 0)).collect();
             Learner::Choice(Menu { views: vec![View::Standardized(0..width)], candidates })
         }
-    }
-}
-
-struct MenuBuilder<'a> {
-    descriptors: Vec<Descriptor>,
-    candidates: Vec<Candidate>,
-    targets: &'a Targets,
-    options: &'a Options,
-}
-
-impl MenuBuilder<'_> {
-    /// Adds a view, and gives its index.
-    fn view(&mut self, descriptor: Descriptor) -> usize {
-        self.descriptors.push(descriptor);
-        self.descriptors.len() - 1
-    }
-
-    /// Adds `kernel` with the learners that suit the targets; `c` is the cost that suits it.
-    fn offer(&mut self, tier: u8, kernel: &[Term], c: f64) {
-        let classes = self.targets.names().iter().map(|target| target.classes.len()).max();
-        let fit = match (classes.unwrap_or(0), self.options.c) {
-            (0, _) => return self.candidates.extend(Candidate::ridges(kernel, tier)),
-            (_, Some(c)) => Fit::Svm { c },
-            (..=MOST_SVM_CLASSES, None) => Fit::Svm { c },
-            _ => Fit::Ridge { lambda: LAMBDA },
-        };
-        self.candidates.push(Candidate { kernel: kernel.into(), fit, tier });
     }
 }

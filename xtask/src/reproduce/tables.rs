@@ -24,7 +24,7 @@ fn descriptors(evolution: Evolution) -> [Descriptor; 6] {
         evolved(Measure::BinaryPatterns(BinaryPatterns::default())),
         evolved(Measure::Llna),
         Descriptor::Structural { seed },
-        Descriptor::Bank { seed, reads: Default::default() },
+        Descriptor::Bank { seed, scales: Default::default() },
     ]
 }
 

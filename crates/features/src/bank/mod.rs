@@ -109,6 +109,15 @@ impl Bank {
         (0..Self::COLUMNS).map(name).collect()
     }
 
+    /// Whether `names` are those of a bank's columns, on any one set of scales.
+    pub fn are_columns(names: &[String]) -> bool {
+        let plain = Self::column_names();
+        let end = names.first().and_then(|first| first.strip_prefix(&plain[0]));
+        names.len() == plain.len()
+            && end.is_some()
+            && names.iter().zip(&plain).all(|(name, plain)| name.strip_prefix(plain) == end)
+    }
+
     /// The vector of `graph`, all finite: of its topology alone, or with `use_data` as
     /// [`Bank::vector`] gives it. The two are not comparable.
     pub fn describe(&self, graph: &Graph, use_data: bool) -> Vec<f64> {

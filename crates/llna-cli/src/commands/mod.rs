@@ -36,11 +36,7 @@ fn note_node_labels<'a>(
     descriptors: impl IntoIterator<Item = &'a Descriptor>,
     read: &ReadArgs,
 ) {
-    if descriptors
-        .into_iter()
-        .filter_map(Descriptor::reads)
-        .any(|reads| !reads.node_labels.is_empty())
-    {
+    if descriptors.into_iter().map(Descriptor::reads).any(|reads| !reads.node_labels.is_empty()) {
         host.note("node labels are used; --ignore-node-labels uses the topology alone");
     } else if !read.node_labels.is_empty() {
         host.note("--node-labels had no effect: the method does not use them");

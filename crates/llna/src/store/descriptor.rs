@@ -1,17 +1,20 @@
 //! Descriptors in model format 2, as JSON.
 
 use llna_core::{Bins, Schedule};
-use llna_features::{BinaryPatterns, Omega};
+use llna_features::{BinaryPatterns, Names, Omega};
 use netgraph::{Contents, Naming};
 use serde::{Deserialize, Serialize};
 
 use super::envelope::Damage;
+use super::scales::StoredScales;
 use crate::{Descriptor, Evolution, Measure};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum StoredDescriptor {
-    Bank { seed: u64, reads: StoredContents },
+    Bank { seed: u64, scales: Box<StoredScales> },
+    NamedNodes { naming: StoredNaming },
+    NamedEdges { naming: StoredNaming, weights: bool, direction: bool, optional: String },
     Neighborhoods { reads: StoredContents },
     Structural { seed: u64 },
     Dtep { runs: Runs, bins: Vec<usize> },
@@ -43,7 +46,7 @@ pub(super) struct StoredContents {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum StoredNaming {
+pub(super) enum StoredNaming {
     #[default]
     Numbers,
     Rows,
@@ -53,7 +56,18 @@ enum StoredNaming {
 impl From<&Descriptor> for StoredDescriptor {
     fn from(descriptor: &Descriptor) -> Self {
         match descriptor {
-            Descriptor::Bank { seed, reads } => Self::Bank { seed: *seed, reads: reads.into() },
+            Descriptor::Bank { seed, scales } => {
+                Self::Bank { seed: *seed, scales: Box::new(scales.clone().into()) }
+            }
+            &Descriptor::NamedNodes { naming } => Self::NamedNodes { naming: naming.into() },
+            &Descriptor::NamedEdges { naming, names: Names { weights, direction }, optional } => {
+                Self::NamedEdges {
+                    naming: naming.into(),
+                    weights,
+                    direction,
+                    optional: optional.to_string(),
+                }
+            }
             Descriptor::Neighborhoods { reads } => Self::Neighborhoods { reads: reads.into() },
             Descriptor::Structural { seed } => Self::Structural { seed: *seed },
             Descriptor::Evolved { evolution, measure } => {
@@ -77,8 +91,15 @@ impl From<&Descriptor> for StoredDescriptor {
 impl StoredDescriptor {
     pub fn into_descriptor(self) -> Result<Descriptor, Damage> {
         let (runs, measure) = match self {
-            Self::Bank { seed, reads } => {
-                return Ok(Descriptor::Bank { seed, reads: reads.into() });
+            Self::Bank { seed, scales } => {
+                return Ok(Descriptor::Bank { seed, scales: (*scales).into() });
+            }
+            Self::NamedNodes { naming } => {
+                return Ok(Descriptor::NamedNodes { naming: naming.into() });
+            }
+            Self::NamedEdges { naming, weights, direction, optional } => {
+                let (naming, names) = (naming.into(), Names { weights, direction });
+                return Ok(Descriptor::NamedEdges { naming, names, optional: optional.parse()? });
             }
             Self::Neighborhoods { reads } => {
                 return Ok(Descriptor::Neighborhoods { reads: reads.into() });
@@ -110,11 +131,7 @@ impl From<&Contents> for StoredContents {
             edge_numbers,
             naming,
         } = contents.clone();
-        let naming = match naming {
-            Naming::Numbers => StoredNaming::Numbers,
-            Naming::Rows => StoredNaming::Rows,
-            Naming::Text => StoredNaming::Text,
-        };
+        let naming = naming.into();
         Self { weights, direction, node_labels, node_numbers, edge_labels, edge_numbers, naming }
     }
 }
@@ -130,11 +147,27 @@ impl From<StoredContents> for Contents {
             edge_numbers,
             naming,
         } = stored;
-        let naming = match naming {
-            StoredNaming::Numbers => Naming::Numbers,
-            StoredNaming::Rows => Naming::Rows,
-            StoredNaming::Text => Naming::Text,
-        };
+        let naming = naming.into();
         Self { weights, direction, node_labels, node_numbers, edge_labels, edge_numbers, naming }
+    }
+}
+
+impl From<Naming> for StoredNaming {
+    fn from(naming: Naming) -> Self {
+        match naming {
+            Naming::Numbers => Self::Numbers,
+            Naming::Rows => Self::Rows,
+            Naming::Text => Self::Text,
+        }
+    }
+}
+
+impl From<StoredNaming> for Naming {
+    fn from(stored: StoredNaming) -> Self {
+        match stored {
+            StoredNaming::Numbers => Self::Numbers,
+            StoredNaming::Rows => Self::Rows,
+            StoredNaming::Text => Self::Text,
+        }
     }
 }

@@ -6,5 +6,6 @@ mod envelope;
 mod model;
 mod model_1;
 mod model_2;
+mod scales;
 mod sections;
 mod shard;

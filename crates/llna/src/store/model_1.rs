@@ -7,7 +7,7 @@ use llna_eval::parts::{
     Boundary, Frame, Function, Head, Inputs, Link, Outputs, Parts, PointList, ScaledTerm, ViewParts,
 };
 use llna_eval::{Approximation, Predictor, Stop, Target, Term};
-use netgraph::Contents;
+use llna_features::Scales;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -119,11 +119,8 @@ impl Descriptor1 {
     fn migrate(self) -> Result<Descriptor, Damage> {
         let stored = match self {
             Self::Bank { seed, node_labels } => {
-                let node_labels = vec![String::new(); node_labels.into()];
-                return Ok(Descriptor::Bank {
-                    seed,
-                    reads: Contents { node_labels, ..Contents::default() },
-                });
+                let scales = if node_labels { Scales::node_label() } else { Scales::default() };
+                return Ok(Descriptor::Bank { seed, scales });
             }
             Self::Structural { seed } => StoredDescriptor::Structural { seed },
             Self::Evolved { rule, schedule: (steps, transient), starts, seed, measure } => {
