@@ -133,7 +133,9 @@ pub fn read_features_with(
     } else {
         let target = |(name, cells)| {
             let line = |row: usize| lines.get(row).copied();
-            let values = clean(cells, line, ShortWords::KeepApart, has_decimal_commas, &mut notes)?;
+            let short_words =
+                if chosen.is_empty() { ShortWords::KeepApart } else { ShortWords::Refuse };
+            let values = clean(cells, line, short_words, has_decimal_commas, &mut notes)?;
             Ok(Target { name, kind: TargetKind::Open, values })
         };
         let targets = targets.into_iter().map(target).collect::<Parsed<_>>();

@@ -53,7 +53,10 @@ pub(crate) fn clean(
     let mut column = Column::of(cells.iter().map(|cell| Some(&**cell)));
     column.drop_missing();
     if short_words != ShortWords::Merge {
-        column.respell_numbers(commas_nearby).map_err(fault)?;
+        // Folders may have had any names, and a table that llna wrote from them must open.
+        column
+            .respell_numbers(commas_nearby)
+            .or_else(|flaw| if is_typed { Err(fault(flaw)) } else { Ok(()) })?;
     }
     column.merge(short_words, notes).map_err(fault)?;
     Ok(column.into_values())
@@ -133,8 +136,12 @@ impl Column {
                 word.contains(char::is_numeric) || word.to_lowercase().ends_with("inf")
             };
             let has_fractions = numbers.iter().any(|(_, number)| number.contains(['.', ',']));
-            let is_stray = numbers.len() >= MANY_NUMBERS.max(4 * words.len())
-                || has_fractions && words.iter().all(is_spoilt);
+            // Whole numbers beside a plain word are classes, as the chromosomes 1 to 22 and X are.
+            let is_many = numbers.len() >= MANY_NUMBERS.max(4 * words.len());
+            let is_stray = match words.iter().all(is_spoilt) {
+                true => has_fractions || is_many,
+                false => has_fractions && is_many,
+            };
             let cause = format!("{} is not a number, as the rest of its column is", quoted(word));
             return if is_stray { Err((self.levels[code].first, cause)) } else { Ok(()) };
         }

@@ -131,6 +131,8 @@ fn equal_values_get_one_spelling_and_missing_ones_none() {
         check("a b c d", &[(&format!("id;value\n{table}"), "", expected)]);
     }
     let names = Vec::from_iter((0..12).map(|at| format!("n{at}")));
+    let rows: String = (0..11).map(|at| format!("n{at},{at}\n")).collect();
+    check(&names.join(" "), &[(&(rows + "n11,X\n"), "", "0 1 2 3 4 5 6 7 8 9 10 X")]);
     let rows: String = (0..11).map(|at| format!("n{at},0.{at}1\n")).collect();
     check(
         &names.join(" "),
@@ -263,6 +265,9 @@ fn a_table_of_features_has_targets_too() {
     assert_eq!(table.columns, ["f"]);
     assert_eq!(columns[0].values, [Some("30".into()), None]);
     assert_eq!(columns[1].values, [Some("1".into()), Some("1".into())]);
+
+    let path = scratch.write("f.csv", "graph,class,f\na,0.5,1\nb,1a,2\nc,1A,3\n");
+    assert_eq!(read_features(&path).unwrap().all_classes().unwrap(), ["0.5", "1a", "1A"]);
 
     let path = scratch.write("f.csv", "graph,class,f\nx_a,,0.5\ny_b,,0.7\n");
     assert_error(read_features(&path).unwrap().targets(), "no class is given for 2");
