@@ -1,33 +1,66 @@
 //! Results on stdout and in files.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use llna::Evaluation;
 use netio::{AtomicFile, Dataset};
+use tempfile::SpooledTempFile;
 use unicode_width::UnicodeWidthStr;
 
 /// Prints `text` and a newline. A reader that has left, as `head` does, is no error.
 pub fn print(text: impl Display) -> Result<()> {
-    let text = format!("{text}\n").replace(|letter| letter != '\n' && is_command(letter), STAND_IN);
-    let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    copy_to_stdout(&mut defused(&format!("{text}\n")).as_bytes())
+}
+
+fn defused(text: &str) -> String {
+    text.replace(|letter| letter != '\n' && is_command(letter), STAND_IN)
+}
+
+fn copy_to_stdout(text: &mut impl Read) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match io::copy(text, &mut stdout).and_then(|_| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("stdout"),
         _ => Ok(()),
     }
 }
 
-/// Prints JSON, in which what a terminal would obey is escaped, so that programs get names whole.
+/// Text that is printed only once it is whole. If it grows long, it waits in a temporary file.
+pub struct Deferred(SpooledTempFile);
+
+impl Deferred {
+    pub fn new() -> Self {
+        Self(SpooledTempFile::new(8 << 20))
+    }
+
+    pub fn push(&mut self, text: &str) -> Result<()> {
+        let written = self.0.write_all(defused(text).as_bytes());
+        written.with_context(|| format!("a temporary file in {}", std::env::temp_dir().display()))
+    }
+
+    /// Prints the text, `end` and a newline.
+    pub fn print(mut self, end: &str) -> Result<()> {
+        self.push(&format!("{end}\n"))?;
+        self.0.rewind()?;
+        copy_to_stdout(&mut self.0)
+    }
+}
+
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print(json_text(value)?)
+}
+
+/// JSON in which what a terminal would obey is escaped, so that programs get names whole.
+pub fn json_text(value: &impl serde::Serialize) -> Result<String> {
     let json = serde_json::to_string_pretty(value)?;
     let (mut escaped, mut copied) = (String::new(), 0);
     for (at, letter) in json.char_indices().filter(|&(_, c)| c != '\n' && is_command(c)) {
         escaped += &format!("{}\\u{:04x}", &json[copied..at], u32::from(letter));
         copied = at + letter.len_utf8();
     }
-    print(escaped + &json[copied..])
+    Ok(escaped + &json[copied..])
 }
 
 /// What is shown in place of a character that a terminal would obey.
@@ -92,13 +125,33 @@ pub fn significant(value: f64) -> String {
     }
 }
 
-/// Writes rows of cells as CSV, or with tabs if the file's name ends in `.tsv`.
+/// A file of rows: CSV, or with tabs if its name ends in `.tsv`. It appears once it is committed.
+pub struct TableFile(csv::Writer<AtomicFile>);
+
+impl TableFile {
+    pub fn create(path: &Path) -> Result<Self> {
+        let has_tabs = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tsv"));
+        let separator = if has_tabs { b'\t' } else { b',' };
+        Ok(Self(
+            csv::WriterBuilder::new().delimiter(separator).from_writer(AtomicFile::create(path)?),
+        ))
+    }
+
+    pub fn write(&mut self, row: Vec<String>) -> Result<()> {
+        self.0.write_record(row).with_context(|| self.0.get_ref().path().display().to_string())
+    }
+
+    pub fn commit(self) -> Result<()> {
+        let path = self.0.get_ref().path().display().to_string();
+        Ok(self.0.into_inner().map_err(|error| error.into_error()).context(path)?.commit()?)
+    }
+}
+
+/// Writes a whole [`TableFile`].
 pub fn write_table(path: &Path, rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
-    let has_tabs = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsv"));
-    let separator = if has_tabs { b'\t' } else { b',' };
-    let mut table = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
-    rows.into_iter().try_for_each(|row| table.write_record(row))?;
-    Ok(netio::write_atomically(path, table.into_inner()?)?)
+    let mut file = TableFile::create(path)?;
+    rows.into_iter().try_for_each(|row| file.write(row))?;
+    file.commit()
 }
 
 /// The accuracy ± its standard deviation, in percent.

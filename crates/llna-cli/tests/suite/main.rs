@@ -3,6 +3,7 @@
 mod commands;
 mod faults;
 mod fetch;
+mod predict;
 mod terminal;
 mod tutorial;
 

@@ -12,6 +12,7 @@
 //! # Ok::<(), llna::Error>(())
 //! ```
 
+mod batches;
 mod corpus;
 mod input;
 mod reading;
@@ -19,6 +20,7 @@ mod stream;
 
 use std::path::{Path, PathBuf};
 
+pub use batches::{Batch, for_each_batch};
 pub use corpus::Corpus;
 pub use input::{Input, Request, Subject, evaluate};
 pub use netio::{Dataset, DatasetOptions, Format, Network, ReadOptions};

@@ -73,9 +73,12 @@ fn describes_networks(path: &Path) -> bool {
     let text = encoding_rs::UTF_8.decode(&start).0;
     let mut headings = text.lines().next().unwrap_or("").split([',', ';', '\t']);
     let mut next_is = |words| headings.next().is_some_and(|heading| is_one_of(heading, words));
-    next_is(&["graph", "network", "name", "file", "filename", "sample"])
-        && next_is(&["class", "label", "group"])
-        && !text.to_lowercase().contains("smiles")
+    // llna's own tables may have a column of SMILES, but others that have one are molecules.
+    (text.starts_with("graph") || !text.to_lowercase().contains("smiles"))
+        && next_is(&["graph", "network", "name", "file", "filename", "sample"])
+        && next_is(&["class", "label", "group", "novel"])
+        || text.starts_with("graph,value,low,")
+        || text.starts_with("graph\tvalue\tlow\t")
 }
 
 impl Dataset {
