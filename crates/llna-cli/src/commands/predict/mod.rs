@@ -52,10 +52,9 @@ pub fn run(args: Args) -> Result<()> {
         novel: 0,
     };
 
-    // The bar of reading stands for all the work, since each batch is answered as it is read.
     let datasets = first.map(Ok).into_iter().chain(datasets);
     for_each_batch(datasets, &terminal, |batch: &Batch| {
-        let found = model.infer(batch, true, &())?.into_iter().enumerate();
+        let found = model.infer(batch, true, &NewNotes(&terminal))?.into_iter().enumerate();
         results.add(&Vec::from_iter(found.map(|(at, one)| Answer::new(&model, batch, at, one))))
     })?;
 
@@ -67,6 +66,22 @@ pub fn run(args: Args) -> Result<()> {
     }
     terminal.clear();
     results.screen.print(if args.json { "\n]" } else { "" })
+}
+
+/// Passes on each note once, and no progress: the bar of reading stands for all the work, since
+/// each batch is answered as it is read.
+struct NewNotes<'a>(&'a Terminal);
+
+impl Host for NewNotes<'_> {
+    fn note(&self, text: &str) {
+        if !self.0.notes().iter().any(|earlier| earlier == text) {
+            self.0.note(text);
+        }
+    }
+
+    fn advise(&self, message: &netio::Message) {
+        self.note(&message.worded(crate::hints::word));
+    }
 }
 
 /// Where the answers go. Nothing shows until all are there, so a failure leaves no part behind.
