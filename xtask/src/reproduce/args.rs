@@ -54,7 +54,9 @@ pub enum Experiment {
     Fig4,
     /// Each histogram alone, and the bin counts 20 to 160
     Supplement,
-    /// All of these
+    /// Simulations of intervals, p-values, probabilities and thresholds (ours)
+    Statistics,
+    /// All of these but statistics
     All,
 }
 

@@ -7,6 +7,7 @@ mod bin_study;
 mod figures;
 mod lab;
 mod results;
+mod statistics;
 mod tables;
 
 use std::path::Path;
@@ -27,6 +28,9 @@ pub fn run(args: &Args, datasets: &Path) -> Result<()> {
     let results = Results::open(args)?;
     if args.experiment == Benchmarks {
         return results.write(Benchmarks, benchmarks::run(&lab, datasets)?);
+    }
+    if args.experiment == Statistics {
+        return results.write(Statistics, statistics::run(&lab)?);
     }
     let recipes = Recipe::read_all(datasets, &args.only)?;
     if wants(Table2) || wants(Table1) {
