@@ -255,6 +255,23 @@ impl Folds {
         Ok(Self { per_repeat, ..Self::from_splits(self.samples, kept.map(split))? })
     }
 
+    /// The same tests, without training on any sample that is of one of the `kinds` with a tested
+    /// one. `kinds` has a number below the samples' for each. `None` if a fold would not train.
+    pub fn purged(&self, kinds: &[usize]) -> Option<Self> {
+        let purge = |(_, mut train, test): (usize, Vec<usize>, &[usize])| {
+            let mut is_tested = vec![false; self.samples];
+            for &sample in test {
+                *is_tested.get_mut(*kinds.get(sample)?)? = true;
+            }
+            let is_clean =
+                |&at: &usize| kinds.get(at).and_then(|&kind| is_tested.get(kind)) == Some(&false);
+            train.retain(is_clean);
+            (!train.is_empty()).then_some(Some(train))
+        };
+        let trains = self.iter().map(purge).collect::<Option<_>>()?;
+        Some(Self { tests: self.tests.clone(), trains, ..*self })
+    }
+
     /// The first repeat alone.
     pub fn first_repeat(&self) -> Self {
         let (tests, trains) =

@@ -81,10 +81,13 @@ impl Target {
         Some(classes.iter().flatten().max().map_or(0, |last| last.saturating_add(1)))
     }
 
-    /// Whether these are classes, of which one is [much](IMBALANCE) rarer than another.
+    /// Whether these are classes, of which one is [much](IMBALANCE) rarer than another. A class of
+    /// one row does not count, as it cannot be both learnt and tested.
     pub fn is_imbalanced(&self) -> bool {
         let Self::Classes(classes) = self else { return false };
-        class_sizes(classes.iter().flatten().copied()).is_ok_and(|sizes| is_imbalanced(&sizes))
+        let mut sizes = class_sizes(classes.iter().flatten().copied()).unwrap_or_default();
+        sizes.retain(|&size| size > 1);
+        is_imbalanced(&sizes)
     }
 
     /// The values at `rows`, in that order.

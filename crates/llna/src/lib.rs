@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod classes;
+mod copies;
 mod describe;
 mod described;
 mod descriptor;

@@ -6,12 +6,14 @@ use llna_core::Graph;
 use llna_eval::{Inference, Prediction, Predictor, Prepared, Training};
 use netgraph::Contents;
 
+use crate::copies::Copies;
 use crate::described::shape;
 use crate::familiar::{self, SharedSet, SizeRange, Vocabulary};
 use crate::inexact::note_inexact;
 use crate::plan::Plan;
+use crate::study::Protocol;
 use crate::targets::for_search;
-use crate::twins::{joined, refuse_uniform};
+use crate::twins::{held_out_together, refuse_uniform};
 use crate::{
     DescribedRows, Descriptor, Error, Host, Method, Networks, Options, TargetName, Targets, Task,
     search,
@@ -73,16 +75,18 @@ impl Model {
 
         let (labels, names) = (SharedSet::default(), SharedSet::default());
         let (has_labels, has_names) = rests_on(&plan.descriptors);
-        let remember = |_, graph: &Graph| {
+        let copies = Copies::new(networks.count());
+        let remember = |at, graph: &Graph| {
+            copies.observe(at, graph);
             has_labels.then(|| labels.add(familiar::labels(graph)));
             has_names.then(|| names.add(familiar::names(graph)));
             Ok(())
         };
         let rows = DescribedRows::of_all(&plan.descriptors, networks, host)?.observed_by(&remember);
         let prepared = Prepared::new(&rows, &plan.learner, &targets.values()[0])?;
-        let twins = prepared.twins();
-        refuse_uniform(&twins, &plan.title())?;
-        let groups = joined(&[twins], samples.groups)?;
+        let twins = copies.join(networks, &prepared.twins())?;
+        refuse_uniform(&twins, targets.values(), &plan.title())?;
+        let groups = held_out_together(Some(&twins), samples.groups, Protocol::default().folds)?.0;
         let training = Training {
             groups: groups.as_deref(),
             class_weight: options.class_weight(),

@@ -64,6 +64,9 @@ impl Targets {
     /// One target of classes, of which there must be two.
     pub fn classes(name: &str, of_each: &[Option<impl AsRef<str>>]) -> Result<Self, Error> {
         let known: Vec<&str> = of_each.iter().flatten().map(AsRef::as_ref).collect();
+        if known.is_empty() {
+            return Err(Error::Data(format!("{name:?} has no value for any network")));
+        }
         let classes = Classes::new(&known)?;
         let mut indices = classes.indices().iter().copied();
         let values = of_each.iter().map(|class| class.as_ref().and_then(|_| indices.next()));
@@ -164,30 +167,52 @@ fn not_a_number(name: &str, text: &str) -> Error {
 
 /// The task that the `values` of the target `name` leave no doubt about.
 fn evident_task(name: &str, values: &[&str]) -> Result<Task, Error> {
-    let distinct: HashSet<&str> = values.iter().copied().collect();
-    let mut numbers: Vec<f64> = distinct.iter().filter_map(|text| number(text)).collect();
-    numbers.sort_unstable_by(f64::total_cmp);
-    let (count, kinds) = (values.len(), distinct.len());
     let doubt = |cause: String| Err(Error::Task(format!("{name:?} {cause}")));
-    if let Some(word) = values.iter().find(|text| number(text).is_none()) {
-        // Measurements with a stray such as ">100" must not become a class each.
-        return match numbers.len() > MOST_CODES && 2 * numbers.len() > kinds {
-            true => doubt(format!("has {} different numbers, but also {word:?}", numbers.len())),
-            false => Ok(Task::Classify),
-        };
+    let kinds = |values: &[&str]| values.iter().collect::<HashSet<_>>().len();
+    let (plain, words): (Vec<&str>, Vec<&str>) =
+        values.iter().partition(|text| number(text).is_some());
+    let (count, task) = (values.len(), task_of_numbers(&plain));
+    let Some(word) = words.first() else {
+        let kinds = kinds(values);
+        let cause = format!(
+            "has {kinds} different values for {count} networks, which may be classes or measurements"
+        );
+        return task.map_or_else(|| doubt(cause), Ok);
+    };
+    // Measurements with a stray such as ">100", or with their units, must not become a class each.
+    let numbers = kinds(&plain);
+    if numbers > kinds(&words) && (numbers > MOST_CODES || task == Some(Task::Regress)) {
+        return doubt(format!("has {numbers} different numbers, but also {word:?}"));
     }
+    let is_quantity = |text: &&str| {
+        text.trim_start_matches(['-', '+', '<', '>', '=', '~', '.', ' '])
+            .starts_with(|letter: char| letter.is_ascii_digit())
+    };
+    let kinds = kinds(values);
+    if kinds > MOST_CODES && 2 * kinds > count && values.iter().all(is_quantity) {
+        return doubt(format!(
+            "has {kinds} different values for {count} networks, but {word:?} is not a plain number"
+        ));
+    }
+    Ok(Task::Classify)
+}
+
+/// The task of `values` that are all numbers, unless they could be either.
+fn task_of_numbers(values: &[&str]) -> Option<Task> {
+    let mut numbers: Vec<f64> = values.iter().filter_map(|text| number(text)).collect();
+    numbers.sort_unstable_by(f64::total_cmp);
+    numbers.dedup();
+    let (count, kinds) = (values.len(), numbers.len());
     let are_whole = numbers.iter().all(|number| number.fract() == 0.0);
     let are_codes = || {
         let (first, last) = (numbers[0], numbers[kinds - 1]);
         kinds == 3 || kinds <= MOST_CODES && first.abs() <= 1.0 && last - first < kinds as f64
     };
     match kinds {
-        ..=2 => Ok(Task::Classify),
-        _ if 2 * kinds > count && (kinds > MOST_CODES || !are_whole) => Ok(Task::Regress),
-        _ if are_whole && 2 * kinds <= count && are_codes() => Ok(Task::Classify),
-        _ if !are_whole && (kinds > MOST_CODES || 5 * kinds > count) => Ok(Task::Regress),
-        _ => doubt(format!(
-            "has {kinds} different values for {count} networks, which may be classes or measurements"
-        )),
+        ..=2 => Some(Task::Classify),
+        _ if 2 * kinds > count && (kinds > MOST_CODES || !are_whole) => Some(Task::Regress),
+        _ if are_whole && 2 * kinds <= count && are_codes() => Some(Task::Classify),
+        _ if !are_whole && (kinds > MOST_CODES || 5 * kinds > count) => Some(Task::Regress),
+        _ => None,
     }
 }

@@ -11,7 +11,8 @@ use crate::Target;
 /// their `merit`. That function must repeat everything that sees the targets, folds included.
 ///
 /// Shuffles respect the `groups`. Those whose rows agree exchange their targets as wholes. Others
-/// exchange them with groups of their size, and mix them among their rows.
+/// exchange them with groups of their size, and mix them among their rows. A row without any
+/// target stays without.
 pub fn permutation_p_value<E: Send>(
     targets: &[Target],
     groups: Option<&[usize]>,
@@ -21,7 +22,8 @@ pub fn permutation_p_value<E: Send>(
 ) -> Result<f64, E> {
     let rows = targets.iter().map(Target::rows).min().unwrap_or(0);
     let group = |row: &usize| groups.and_then(|groups| groups.get(*row).copied()).unwrap_or(*row);
-    let mut order = Vec::from_iter(0..rows);
+    let has_target = |row: &usize| targets.iter().any(|target| target.value(*row).is_some());
+    let mut order = Vec::from_iter((0..rows).filter(has_target));
     order.sort_by_key(group);
     let mut members: Vec<&[usize]> = order.chunk_by(|a, b| group(a) == group(b)).collect();
     // Groups of one kind are exchangeable: 0 if their rows agree, and otherwise their size.
@@ -35,7 +37,7 @@ pub fn permutation_p_value<E: Send>(
     let observed = merit(targets)?;
     let is_as_good = |index: usize| {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ (index as u64 + 1).rotate_left(32));
-        let mut sources = vec![0; rows];
+        let mut sources = Vec::from_iter(0..rows);
         for &takers in &kinds {
             let mut givers = takers.to_vec();
             givers.shuffle(&mut rng);
@@ -47,7 +49,8 @@ pub fn permutation_p_value<E: Send>(
         }
         let shuffled: Vec<_> = targets.iter().map(|target| target.picked(&sources)).collect();
         // Equal scores may be summed in another order.
-        Ok(usize::from(merit(&shuffled)? >= observed - 1e-12 * observed.abs()))
+        let is_worse = merit(&shuffled)? < observed - 1e-12 * observed.abs();
+        Ok(usize::from(!is_worse))
     };
     let as_good: usize = (0..count).into_par_iter().map(is_as_good).sum::<Result<_, E>>()?;
     Ok((1 + as_good) as f64 / (1 + count) as f64)

@@ -43,6 +43,15 @@ fn note_node_labels<'a>(
     }
 }
 
+/// What is predicted, as words that follow a number of networks.
+fn subject(targets: &[llna::TargetName]) -> String {
+    match targets {
+        [only] if only.classes.is_empty() => format!("with the number {:?}", only.name),
+        [only] => format!("in {} classes", only.classes.len()),
+        several => format!("with {} targets", several.len()),
+    }
+}
+
 /// `1 network`, `2 networks`.
 fn networks(count: usize) -> String {
     format!("{count} network{}", if count == 1 { "" } else { "s" })

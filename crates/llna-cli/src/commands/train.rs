@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use llna::files::Corpus;
-use llna::{Descriptor, Model, Networks, Samples, Task};
+use llna::{Descriptor, Model, Networks, Samples};
 use serde_json::json;
 
 use crate::args::{DATASET, DatasetArgs, TrainingArgs};
@@ -57,10 +57,6 @@ pub fn run(args: Args) -> Result<()> {
             "targets": model.targets().iter().map(|target| &target.name).collect::<Vec<_>>(),
         }));
     }
-    let subject = match (model.targets(), model.task()) {
-        ([only], Task::Classify) => format!("in {} classes", only.classes.len()),
-        ([only], Task::Regress) => format!("for the number {:?}", only.name),
-        (several, _) => format!("for {} targets", several.len()),
-    };
-    print(format_args!("Wrote {file}: {title}, trained on {} networks {subject}", corpus.count()))
+    let (count, subject) = (corpus.count() - targets.gaps(), super::subject(model.targets()));
+    print(format_args!("Wrote {file}: {title}, trained on {count} networks {subject}"))
 }

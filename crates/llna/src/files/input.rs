@@ -199,7 +199,14 @@ fn targets_of(
             TargetKind::Numbers => Some(Task::Regress),
             TargetKind::Open => None,
         };
-        Targets::from_text(name, values, task.or(declared))
+        Targets::from_text(name, values, task.or(declared)).map_err(|error| match error {
+            Error::Data(cause)
+                if found.columns.len() > 1 && !cause.contains(&format!("{name:?}")) =>
+            {
+                Error::Data(format!("in {name:?} {cause}"))
+            }
+            error => error,
+        })
     };
     let all = found.columns.iter().map(convert).reduce(|all, next| all?.and(next?));
     let all = all.unwrap_or_else(|| Err(Error::Data("there is no target".into())));

@@ -51,6 +51,8 @@ pub(super) struct Judge<'a> {
     pub targets: &'a [Target],
     pub folds: &'a Folds,
     pub groups: Option<&'a [usize]>,
+    /// Each network's first twin, if the groups do not hold all twins together.
+    pub strays: Option<&'a [usize]>,
 }
 
 impl Judge<'_> {

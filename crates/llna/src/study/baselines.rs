@@ -46,7 +46,7 @@ impl<'a> Poll<'a> {
 
 /// The training part's mean, or the dataset's largest class. That is the same in every fold, as a
 /// training part's largest is, among equal classes, just the one that its test part lacks.
-pub(super) fn constant_baseline(target: &Target, folds: &Folds) -> Vec<FoldAnswers> {
+pub fn constant_baseline(target: &Target, folds: &Folds) -> Vec<FoldAnswers> {
     let largest = target.class_count().map(|_| Poll::of(target, 0..target.rows()).outcome(None));
     let answer = |(fold, test): (usize, &Vec<usize>)| {
         let value = largest.unwrap_or_else(|| Poll::of(target, folds.training(fold)).outcome(None));

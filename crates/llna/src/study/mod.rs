@@ -6,9 +6,10 @@ mod baselines;
 mod json;
 mod protocol;
 mod run;
+mod trial;
 
 pub use assessment::{Assessment, Figures};
-pub use baselines::size_baseline;
+pub use baselines::{constant_baseline, size_baseline};
 use llna_eval::{Folds, Lead, Score};
 pub use protocol::{Grouping, Protocol};
 
@@ -25,6 +26,9 @@ pub struct Study {
     pub protocol: Protocol,
     /// How they were split.
     pub folds: Folds,
+    /// For each network, the first of those that belong with it as twins or by their group; `None`
+    /// if each stands alone.
+    pub groups: Option<Vec<usize>>,
     /// The seed.
     pub seed: u64,
     /// The headline score: balanced accuracy where a class is rare, RMSE for numbers.
@@ -59,5 +63,26 @@ impl Study {
     /// Whether the first method is ahead of the strongest baseline, beyond chance.
     pub fn has_lead(&self) -> bool {
         self.lead.interval[0] > 0.0
+    }
+
+    /// The classes of the target at `index` that no fold both trains on and tests, though some
+    /// fold tests them: those of one network, or of one group.
+    pub fn unlearnt_classes(&self, index: usize) -> Vec<&str> {
+        let (target, names) = (&self.targets.values()[index], &self.targets.names()[index].classes);
+        let present = |networks: &[usize]| {
+            let mut present = vec![false; names.len()];
+            networks.iter().filter_map(|&at| target.class(at)).for_each(|k| present[k] = true);
+            present
+        };
+        let [mut tested, mut learnt] = [(); 2].map(|()| vec![false; names.len()]);
+        for (_, train, test) in self.folds.iter().take(self.folds.per_repeat()) {
+            for (class, (tests, trains)) in
+                present(test).into_iter().zip(present(&train)).enumerate()
+            {
+                tested[class] |= tests;
+                learnt[class] |= tests && trains;
+            }
+        }
+        (0..names.len()).filter(|&k| tested[k] && !learnt[k]).map(|k| &*names[k]).collect()
     }
 }

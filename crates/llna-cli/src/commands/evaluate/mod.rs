@@ -69,7 +69,7 @@ pub fn run(args: Args, command_line: &[OsString]) -> Result<()> {
     let path = args.dataset.canonicalize().unwrap_or_else(|_| args.dataset.clone());
     let dataset = path.file_name().unwrap_or_default().to_string_lossy().into();
     let summary = Summary { dataset, study, skipped };
-    summary.lone_classes_note().inspect(|note| terminal.note(note));
+    summary.unlearnt_classes_notes().iter().for_each(|note| terminal.note(note));
     terminal.clear();
 
     // Printed first, so that a file that cannot be written does not cost the results.
