@@ -2,7 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use llna_eval::{Classifier, Evaluation, Folds, Learner, Rows, cross_validate};
+use llna_eval::{
+    Classifier, Detail, Evaluation, FoldAnswers, Folds, Learner, Prepared, Rows, Target, Training,
+    answer_folds, cross_validate,
+};
 use ndarray::{Array2, Axis};
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
@@ -80,4 +83,19 @@ impl Data {
         }
         predictions
     }
+}
+
+/// Each fold's answers for one target.
+pub fn answer(
+    rows: &impl Rows,
+    target: &Target,
+    folds: &Folds,
+    learner: &Learner,
+    training: &Training,
+    detail: Detail,
+) -> Vec<FoldAnswers> {
+    let (prepared, go_on) =
+        (Prepared::new(rows, learner, target).unwrap(), || ControlFlow::Continue(()));
+    let targets = std::slice::from_ref(target);
+    answer_folds(&prepared, targets, folds, training, detail, &go_on).unwrap().remove(0)
 }

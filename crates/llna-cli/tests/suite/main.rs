@@ -1,9 +1,11 @@
 //! Tests of the `llna` command, as one program so that they link once.
 
 mod commands;
+mod evaluate;
 mod faults;
 mod fetch;
 mod predict;
+mod targets;
 mod terminal;
 mod tutorial;
 
@@ -12,6 +14,17 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+/// A random network of mean degree 4, as an edge list.
+fn edges(model: &str, nodes: usize, seed: u64) -> String {
+    let graph = netgen::Generator::new(model.parse().unwrap(), nodes, 4.0).unwrap().generate(seed);
+    graph.edges().map(|(u, v)| format!("{u} {v}\n")).collect()
+}
+
+/// A random number from 0 to 1.
+fn uniform(seed: u64, index: usize) -> f64 {
+    netgen::derive_seed(seed, index as u64) as f64 / u64::MAX as f64
+}
 
 /// A scratch folder in which commands are run.
 struct Shell(TempDir);

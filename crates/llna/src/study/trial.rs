@@ -70,6 +70,7 @@ impl Trial<'_> {
         };
         let (groups, strays) = (groups.as_deref(), strays.filter(|_| protocol.given.is_none()));
         let folds = self.draw(protocol, &targets[0], groups, strays)?;
+        refuse_untrained(&folds, self.targets)?;
         let score = match self.targets.task() {
             Task::Regress => Score::Rmse,
             _ if options.balances(targets) => Score::BalancedAccuracy,
@@ -269,6 +270,20 @@ impl Trial<'_> {
         }
         Ok(found)
     }
+}
+
+/// Refuses a fold that tests a target of which no training network has a value.
+fn refuse_untrained(folds: &Folds, targets: &Targets) -> Result<(), Error> {
+    let each = targets.names().iter().zip(targets.values());
+    for (name, target) in each.filter(|(_, target)| target.known().len() < target.rows()) {
+        let has_value = |part: &[usize]| part.iter().any(|&at| target.value(at).is_some());
+        if folds.iter().any(|(_, train, test)| has_value(test) && !has_value(&train)) {
+            let cause =
+                format!("a fold has no network to train on with a value of {:?}", name.name);
+            return Err(Error::Data(cause));
+        }
+    }
+    Ok(())
 }
 
 /// The networks that are tested, in the first repeat, while a twin of theirs trains.
