@@ -13,6 +13,7 @@ import igraph
 import numpy as np
 from grakel.kernels import WeisfeilerLehman
 from numpy.typing import NDArray
+from sklearn.model_selection import permutation_test_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -134,6 +135,12 @@ def large(kind: str, nodes: str) -> Work:
     return lambda: features.transform(inputs)
 
 
+def permutations(path: str, count: str) -> Work:
+    graphs, classes = llna.load_dataset(path)
+    model = llna.AutomataClassifier(n_jobs=1)
+    return lambda: permutation_test_score(model, graphs, classes, cv=10, n_permutations=int(count))
+
+
 JOBS: dict[str, Callable[..., Work]] = {
     "svm": svm,
     "structural": structural,
@@ -141,6 +148,7 @@ JOBS: dict[str, Callable[..., Work]] = {
     "package": package,
     "estimator": estimator,
     "large": large,
+    "permutations": permutations,
     "weisfeiler-lehman": weisfeiler_lehman,
 }
 

@@ -42,6 +42,7 @@ pub fn run(python: &Path, datasets: &Path, scratch: &Path) -> Result<()> {
     peers.structural()?;
     peers.readers()?;
     peers.whole_evaluation()?;
+    peers.permutations()?;
     if let Some(path) = location(datasets, "NCI1") {
         peers.package(&path)?;
     }
@@ -146,6 +147,22 @@ impl Peers<'_> {
             theirs,
             ours,
         );
+        Ok(())
+    }
+
+    /// The peer does the same work for every shuffle, so it is timed on ten and scaled.
+    fn permutations(&mut self) -> Result<()> {
+        let folder = self.scratch.join("shuffled");
+        for (seed, model) in (0..500).zip(["er", "ba"].into_iter().cycle()) {
+            std::fs::create_dir_all(folder.join(model))?;
+            let file = folder.join(format!("{model}/{seed}.edges"));
+            netio::write_edge_list(&file, &network(model, 100, 6, seed)?)?;
+        }
+        let theirs = self.time("permutations", &[&folder, &"10"])? * 1001.0 / 11.0;
+        let mut command = Command::new(build_llna("")?);
+        command.args(["evaluate", "--threads", "1", "--permutations", "1000"]).arg(folder);
+        let peer = "permutation_test_score + AutomataClassifier, scaled from 10";
+        self.add("1,000 permutations of 500 networks".into(), peer, theirs, output(&mut command)?.1);
         Ok(())
     }
 
