@@ -137,14 +137,17 @@ impl Sketch {
     }
 }
 
-/// Whether rounding `fine` to `precision` can give `coarse`. An entry may have become 0.
-fn rounds_to(fine: &Graph, coarse: &Graph, precision: Option<Precision>) -> bool {
-    let at = |graph: &Graph, u, v| graph.arc(u, v).map_or(0.0, |arc| entry(graph, arc));
-    let agree = |fine: f64, coarse: f64| {
-        (fine - coarse).abs() <= precision.map_or(0.0, |precision| precision.slack(coarse))
-    };
-    entries(fine).all(|(u, v, weight)| agree(weight, at(coarse, u, v)))
-        && entries(coarse).all(|(u, v, weight)| agree(at(fine, u, v), weight))
+/// Whether two graphs, each with its precision, can be roundings of one. An entry may have become 0.
+fn round_alike(pair: [(&Graph, Option<Precision>); 2]) -> bool {
+    let slack = |precision: Option<Precision>, weight| precision.map_or(0.0, |p| p.slack(weight));
+    [pair, [pair[1], pair[0]]].into_iter().all(|[(one, own), (other, others)]| {
+        entries(one).all(|(u, v, weight)| {
+            let there = other.arc(u, v).map_or(0.0, |arc| entry(other, arc));
+            // Rounded to the same place, they agree or are a whole unit apart.
+            let (a, b) = (slack(own, weight), slack(others, there));
+            (weight - there).abs() <= a.max(b) + a.min(b) / 2.0
+        })
+    })
 }
 
 impl Copies {
@@ -176,20 +179,23 @@ impl Copies {
                 let after = family[place + 1..].iter().take(WINDOW).take_while(is_near);
                 let others = before.chain(after).filter(|other| twins[other.0] != twins[at]);
                 let mut near: Vec<_> =
-                    others.filter_map(|other| Some((own.gap_to(other.1)?, other.0))).collect();
+                    others.filter_map(|other| Some((own.gap_to(other.1)?, other))).collect();
                 near.sort_by(|a, b| a.0.total_cmp(&b.0));
-                Vec::from_iter(near.iter().take(PARTNERS).map(|near| (at, near.1, own.precision)))
+                let pair = |(_, other): &(_, &(usize, &Sketch))| {
+                    [(at, own.precision), (other.0, other.1.precision)]
+                };
+                Vec::from_iter(near.iter().take(PARTNERS).map(pair))
             };
             pairs.par_extend(family.par_iter().enumerate().flat_map_iter(partners));
         }
-        let confirm = |&(coarse, fine, precision): &(usize, usize, _)| {
-            Ok(rounds_to(&*networks.graph(fine)?, &*networks.graph(coarse)?, precision))
+        let confirm = |&[(a, own), (b, other)]: &[(usize, _); 2]| {
+            Ok(round_alike([(&*networks.graph(a)?, own), (&*networks.graph(b)?, other)]))
         };
         let are_copies: Vec<bool> = pairs.par_iter().map(confirm).collect::<Result<_, Error>>()?;
         let mut sets = UnionFind::new(twins.len());
         twins.iter().enumerate().for_each(|(network, &first)| _ = sets.union(network, first));
         for (pair, _) in pairs.iter().zip(are_copies).filter(|(_, is_copy)| *is_copy) {
-            sets.union(pair.0, pair.1);
+            sets.union(pair[0].0, pair[1].0);
         }
         Ok(first_of_equals(sets.into_labeling()))
     }

@@ -162,7 +162,12 @@ impl Peers<'_> {
         let mut command = Command::new(build_llna("")?);
         command.args(["evaluate", "--threads", "1", "--permutations", "1000"]).arg(folder);
         let peer = "permutation_test_score + AutomataClassifier, scaled from 10";
-        self.add("1,000 permutations of 500 networks".into(), peer, theirs, output(&mut command)?.1);
+        self.add(
+            "1,000 permutations of 500 networks".into(),
+            peer,
+            theirs,
+            output(&mut command)?.1,
+        );
         Ok(())
     }
 
