@@ -12,7 +12,7 @@ fn bad_settings_get_one_line() {
         ("evaluate data --bins 0", "1 to 10000 bins, not 0"),
         ("evaluate data --bins -3", "--bins"),
         ("evaluate data --transient 350", "leaves none of the 350 steps"),
-        ("evaluate data --method wl", "choose from bank, dtep"),
+        ("evaluate data --method wl", "choose from auto, bank, names, dtep"),
         ("evaluate data --method bank --bins 20", "does nothing for bank"),
         ("evaluate data --folds 1", "at least 2"),
         ("evaluate data --sample 9", "--rule auto"),

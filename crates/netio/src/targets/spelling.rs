@@ -162,7 +162,9 @@ impl Column {
         let mut merged = Vec::new();
         for (shared, mut codes) in alike {
             let text = |code: usize| self.levels[code].text.clone().unwrap_or_default();
-            let [first, second] = [0, 1].map(|at| text(codes[at]));
+            let mut pair = [0, 1].map(|at| text(codes[at]));
+            pair.sort();
+            let [first, second] = pair;
             let is_short = shared.as_ref().is_err_and(|word| is_short(word));
             let doubt = format!("the classes {first} and {second} differ only in case or a period");
             match short_words {
