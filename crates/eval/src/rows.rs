@@ -12,6 +12,11 @@ pub type SparseRow = Vec<(u64, f32)>;
 /// How many rows are asked for at once.
 pub(crate) const BATCH: usize = 64;
 
+/// How many rows to measure at once against so many `others`, for the distances to fit in memory.
+pub(crate) fn batch_against(others: usize) -> usize {
+    ((24 << 20) / others.max(1)).clamp(12, 96)
+}
+
 /// A matrix that gives its rows on demand, so that it never has to exist as a whole.
 ///
 /// Rows are asked for in small batches, in any order, from several threads. A row must be the same

@@ -8,7 +8,8 @@ use crate::Host;
 pub fn note_inexact(host: &dyn Host, approximation: Option<Approximation>, stop: Stop) {
     if let Some(Approximation { landmarks }) = approximation {
         host.note(&format!(
-            "with so many networks the kernel is approximated, from a sample of {landmarks}"
+            "with so many networks the learner is approximated: one on a sample of {landmarks} is \
+             blended with one on each network's nearest"
         ));
     }
     if stop == Stop::IterationLimit {

@@ -8,7 +8,6 @@ use xxhash_rust::xxh3::Xxh3;
 use super::function::{Decisions, Function};
 use super::kernel::{ScaledTerm, Term, kernel_rows};
 use crate::limits::EXACT_KERNEL_ROWS;
-use crate::matrix::Matrix;
 use crate::metric::{DistanceTable, Metric, Sums, View};
 use crate::rows::BATCH;
 use crate::{EvalError, Rows};
@@ -17,6 +16,11 @@ use crate::{EvalError, Rows};
 const ROUNDING: f32 = 0.005;
 /// Rounding moves other views more, since a few values cross thresholds.
 const ROUNDING_ELSEWHERE: f32 = 0.1;
+
+/// Beyond the exact learners' rows, a view is folded so that it has no more coordinates than this
+/// in all: into 4,096 dimensions up to 24,000 rows, 2,048 up to 48,000, and so on.
+const MOST_COORDINATES: usize = 100_000_000;
+const FEWEST_DIMENSIONS: usize = 512;
 
 pub(crate) struct Geometry {
     pub metric: Metric,
@@ -28,8 +32,10 @@ pub(crate) struct Geometry {
 impl Geometry {
     /// Reads all rows. The table lists them in `order`.
     pub fn read(rows: &dyn Rows, views: &[View], order: Vec<usize>) -> Result<Self, EvalError> {
-        let (metric, sums) = Metric::with_sums(rows, views, &order)?;
         let is_small = order.len() <= EXACT_KERNEL_ROWS;
+        let affordable = (MOST_COORDINATES / order.len().max(1)).max(FEWEST_DIMENSIONS);
+        let dimensions = if is_small { usize::MAX } else { 1 << affordable.ilog2() };
+        let (metric, sums) = Metric::with_sums(rows, views, &order, dimensions)?;
         let table = is_small.then(|| DistanceTable::new(&metric.points, order, |_| true));
         Ok(Self { metric, sums, table })
     }
@@ -69,8 +75,10 @@ impl Geometry {
         rows: &[usize],
     ) -> Decisions {
         let places: Option<Vec<usize>> = rows.iter().map(|&row| table.place(row)).collect();
-        let to =
-            places.is_none().then(|| self.metric.destinations(&table.rows)).unwrap_or_default();
+        let elsewhere = if places.is_none() { &table.rows[..] } else { &[] };
+        let to = self
+            .metric
+            .destinations_in(elsewhere, |view| kernel.iter().any(|k| k.term.view == view));
         let decide = |(batch, rows): (usize, &[usize])| {
             let inputs = match &places {
                 Some(places) => {
@@ -78,11 +86,7 @@ impl Geometry {
                     kernel_rows(kernel, &table.views, places, table.len())
                 }
                 None => {
-                    let measure = |(view, to)| match kernel.iter().any(|k| k.term.view == view) {
-                        true => self.metric.points[view].distances_to(rows, to),
-                        false => Matrix::default(),
-                    };
-                    let distances: Vec<_> = to.iter().enumerate().map(measure).collect();
+                    let distances = self.metric.distances_of(rows, &to);
                     kernel_rows(kernel, &distances, 0..rows.len(), table.len())
                 }
             };

@@ -99,7 +99,7 @@ pub enum Stop {
 /// How a kernel learner was approximated, since there were too many rows to be exact.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Approximation {
-    /// The size of the sample that stood for the training rows.
+    /// The size of the sample that the exact learner took. Local experts made up for the rest.
     pub landmarks: usize,
 }
 

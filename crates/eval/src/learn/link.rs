@@ -19,6 +19,8 @@ pub struct Link {
     pub softmax: Option<Softmax>,
     /// For a number, half the width of its prediction interval.
     pub half_width: Option<f64>,
+    /// If the function was trained on a sample: the share of the local experts in the blend.
+    pub local_share: Option<f64>,
 }
 
 /// The answers for some rows. A list that does not apply, or was not asked for, is empty.

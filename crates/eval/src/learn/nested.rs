@@ -1,13 +1,16 @@
 //! The one loop in which every learner trains, is calibrated and answers.
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 
 use super::function::Function;
 use super::job::{Effort, Job, Training, Weights, weighted};
 use super::learner::{Approximation, Stop};
 use super::link::{Answers, HeldOut, Link};
+use super::local::{Experts, best_share, blend};
 use super::trainer::{Inputs, Part, Trainer};
-use crate::{EvalError, Folds};
+use crate::{EvalError, Folds, Target};
 
 /// The inner folds, and the held-out rows of each class after which no more folds are run. A
 /// predictor is fitted once and used for long, so it gets more of both.
@@ -35,6 +38,8 @@ pub(super) struct Run<'a> {
     pub training: &'a Training<'a>,
     pub candidate: usize,
     pub most_rows: usize,
+    /// What makes up for the rows that are left out, where a job has more than that.
+    pub experts: Option<&'a Experts<'a>>,
     /// Called after each job.
     pub progress: &'a (dyn Fn() -> Result<(), EvalError> + Sync),
 }
@@ -61,12 +66,18 @@ impl Run<'_> {
     pub fn workload(&self) -> (usize, usize) {
         let weights = self.jobs[0].weights(self.training, self.most_rows);
         let rows = weighted(&weights.population);
-        let is_nested = |job: &&Job| weights.costs.is_some() || wants_calibration(job);
+        let is_nested =
+            |job: &&Job| weights.costs.is_some() || weights.is_sampled || wants_calibration(job);
         let inner = inner_folds(&self.jobs[0], self.training, &rows).len();
         (self.jobs.len() + inner * self.jobs.iter().filter(is_nested).count(), rows.len())
     }
 
     pub fn with<T: Trainer>(&self, trainer: &T) -> Result<Vec<Learnt>, EvalError> {
+        let is_sampled = |job: &&Job| job.weights(self.training, self.most_rows).is_sampled;
+        if let Some(experts) = self.experts {
+            // Folds that run side by side would search for the same rows' neighbours.
+            self.jobs.iter().filter(is_sampled).for_each(|job| experts.remember(job.test));
+        }
         let start = self.start().filter(|_| trainer.starts_warm()).map(|job| {
             let weights = job.weights(self.training, self.most_rows);
             let weights = weights.of_training();
@@ -91,7 +102,8 @@ impl Run<'_> {
         // A sample holds the rare classes whole, so it shifts the thresholds too.
         let sets_thresholds =
             weights.costs.is_some() || (weights.is_sampled && target.class_count().is_some());
-        let is_nested = sets_thresholds || wants_calibration(job);
+        let experts = self.experts.filter(|_| weights.is_sampled);
+        let is_nested = sets_thresholds || experts.is_some() || wants_calibration(job);
         let part =
             Part { target, weights: weights.of_training(), is_start: is_nested, is_rough: false };
         let (mut solution, mut stop) = trainer.train(part, start)?;
@@ -102,7 +114,15 @@ impl Run<'_> {
 
         let mut link = Link::default();
         if is_nested {
-            let held_out = self.hold_out(trainer, job, &weights, &solution)?;
+            let folds = inner_folds(job, self.training, &weighted(&weights.population));
+            let mut held_out = hold_out(trainer, target, &folds, &weights, &solution)?;
+            if let Some(experts) = experts {
+                let local =
+                    folds.iter().flat_map(|fold| self.ask(experts, job, fold)).collect::<Vec<_>>();
+                let share = best_share(target, &held_out.rows, &held_out.values, &local);
+                blend(&mut held_out.values, held_out.width, &local, share);
+                link.local_share = Some(share);
+            }
             if sets_thresholds {
                 link.offsets = held_out.offsets(weights.of_training());
             }
@@ -114,7 +134,12 @@ impl Run<'_> {
         }
         let rows: Vec<_> =
             job.test.iter().copied().filter(|&r| target.value(r).is_some()).collect();
-        let mut answers = link.answers(trainer.decide(&solution, &rows));
+        let mut decisions = trainer.decide(&solution, &rows);
+        if let Some((experts, share)) = experts.zip(link.local_share) {
+            let all = job.weights(self.training, usize::MAX).population;
+            decisions.blend(&experts.values(&rows, target, &|row| all[row] > 0.0), share);
+        }
+        let mut answers = link.answers(decisions);
         if job.effort == Effort::Answers {
             answers.scores = Vec::new();
         }
@@ -131,26 +156,33 @@ impl Run<'_> {
         })
     }
 
-    /// Decision values for training rows, each from a learner that did not train on it.
-    fn hold_out<'a, T: Trainer>(
-        &self,
-        trainer: &T,
-        job: &Job<'a>,
-        weights: &Weights,
-        solution: &T::Solution,
-    ) -> Result<HeldOut<'a>, EvalError> {
-        let (target, warm) = (job.target, Some(solution).filter(|_| trainer.starts_warm()));
-        let folds = inner_folds(job, self.training, &weighted(&weights.population));
-        let decide = |fold: &Vec<usize>| {
-            let mut weights = weights.of_training().to_vec();
-            fold.iter().for_each(|&row| weights[row] = 0.0);
-            let part = Part { target, weights: &weights, is_start: false, is_rough: true };
-            Ok(trainer.decide(&trainer.train(part, warm)?.0, fold).values)
-        };
-        let values: Vec<_> = folds.par_iter().map(decide).collect::<Result<_, EvalError>>()?;
-        let width = target.class_count().unwrap_or(1);
-        Ok(HeldOut { target, width, rows: folds.concat(), values: values.concat() })
+    /// The experts' values for a `fold` of the training rows, which is held out with its groups.
+    fn ask(&self, experts: &Experts, job: &Job, fold: &[usize]) -> Vec<f64> {
+        let group = |row: usize| self.training.groups.map_or(row, |groups| groups[row]);
+        let held_out: HashSet<usize> = fold.iter().map(|&row| group(row)).collect();
+        let all = job.weights(self.training, usize::MAX).population;
+        experts.values(fold, job.target, &|row| all[row] > 0.0 && !held_out.contains(&group(row)))
     }
+}
+
+/// Decision values for the rows of the inner `folds`, each from a learner that did not train on it.
+fn hold_out<'a, T: Trainer>(
+    trainer: &T,
+    target: &'a Target,
+    folds: &[Vec<usize>],
+    weights: &Weights,
+    solution: &T::Solution,
+) -> Result<HeldOut<'a>, EvalError> {
+    let warm = Some(solution).filter(|_| trainer.starts_warm());
+    let decide = |fold: &Vec<usize>| {
+        let mut weights = weights.of_training().to_vec();
+        fold.iter().for_each(|&row| weights[row] = 0.0);
+        let part = Part { target, weights: &weights, is_start: false, is_rough: true };
+        Ok(trainer.decide(&trainer.train(part, warm)?.0, fold).values)
+    };
+    let values: Vec<_> = folds.par_iter().map(decide).collect::<Result<_, EvalError>>()?;
+    let width = target.class_count().unwrap_or(1);
+    Ok(HeldOut { target, width, rows: folds.concat(), values: values.concat() })
 }
 
 /// Whether a job needs probabilities or a prediction interval.

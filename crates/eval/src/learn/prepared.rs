@@ -1,10 +1,13 @@
 //! Rows that have been read once, for training on any part of them, towards any target.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 
 use super::geometry::{Geometry, first_of_equals};
 use super::job::{Job, Training};
 use super::learner::{Candidate, Fit, Learner, Solver};
+use super::local::Experts;
 use super::nested::{Learnt, Run};
 use super::ridge::Ridge;
 use super::select::Selector;
@@ -21,6 +24,8 @@ pub struct Prepared {
     candidates: Vec<Candidate>,
     rows: usize,
     data: Data,
+    /// For each candidate that needs local experts, each row's nearest rows.
+    neighbors: Vec<OnceLock<Vec<OnceLock<Box<[u32]>>>>>,
 }
 
 enum Data {
@@ -51,7 +56,8 @@ impl Prepared {
                 Data::Distances { selector: Selector::new(&geometry, &candidates)?, geometry }
             }
         };
-        Ok(Self { learner: learner.clone(), candidates, rows: rows.len(), data })
+        let neighbors = vec![OnceLock::new(); candidates.len()];
+        Ok(Self { learner: learner.clone(), candidates, rows: rows.len(), data, neighbors })
     }
 
     /// The learner.
@@ -129,12 +135,20 @@ impl Prepared {
                 }
                 _ => usize::MAX,
             };
-            let run =
-                Run { jobs: &jobs.collect::<Vec<_>>(), training, candidate, most_rows, progress };
+            let experts = (self.rows > most_rows).then(|| self.experts(candidate)).flatten();
+            let (jobs, experts) = (&jobs.collect::<Vec<_>>(), experts.as_ref());
+            let run = Run { jobs, training, candidate, most_rows, experts, progress };
             learnt.extend(shared.iter().zip(self.dispatch(run)?));
         }
         learnt.sort_by_key(|(job, _)| **job);
         Ok(learnt.into_iter().map(|(_, learnt)| learnt).collect())
+    }
+
+    fn experts(&self, candidate: usize) -> Option<Experts<'_>> {
+        let Data::Distances { geometry, .. } = &self.data else { return None };
+        let neighbors = self.neighbors[candidate].get_or_init(|| vec![OnceLock::new(); self.rows]);
+        let kernel = geometry.scaled(&self.candidates[candidate].kernel);
+        Some(Experts { metric: &geometry.metric, kernel, neighbors })
     }
 
     fn dispatch(&self, run: Run) -> Result<Vec<Learnt>, EvalError> {

@@ -32,7 +32,7 @@ pub(crate) use table::DistanceTable;
 
 use crate::error::expect_count;
 use crate::matrix::Matrix;
-use crate::rows::{BATCH, Batch, try_each};
+use crate::rows::{BATCH, Batch, batch_against, try_each};
 use crate::simd::vectorized;
 use crate::{EvalError, Rows};
 
@@ -50,19 +50,22 @@ pub struct Metric {
 impl Metric {
     /// Reads `rows`, of which there must be at least one, in at least one view.
     pub fn new(rows: &(impl Rows + ?Sized), views: &[View]) -> Result<Self, EvalError> {
-        Ok(Self::with_sums(&rows, views, &Vec::from_iter(0..rows.len()))?.0)
+        Ok(Self::with_sums(&rows, views, &Vec::from_iter(0..rows.len()), usize::MAX)?.0)
     }
 
     /// Also gives each view's sums. Origins come from evenly spaced ones of the rows in `order`.
+    /// A view of columns is folded into `most_dimensions`, if it has more.
     pub(crate) fn with_sums(
         rows: &dyn Rows,
         views: &[View],
         order: &[usize],
+        most_dimensions: usize,
     ) -> Result<(Self, Vec<Sums>), EvalError> {
         if views.is_empty() {
             return Err(EvalError::parameter("the number of views", "at least 1", 0));
         }
-        let frames = Frame::of_each(rows, views, order)?;
+        let mut frames = Frame::of_each(rows, views, order)?;
+        frames.iter_mut().for_each(|frame| frame.fold_into(most_dimensions));
         let points = Points::read(&frames, rows, &Vec::from_iter(0..rows.len()))?;
         let sums: Vec<_> = points.par_iter().map(|view| view.sums(0..view.len())).collect();
         let rates = sums.iter().map(Sums::inverse_spread).collect();
@@ -108,7 +111,7 @@ impl Metric {
     /// For each row, the `count` nearest others, nearest first; of equally near ones the first.
     pub fn nearest(&self, count: usize) -> Vec<Vec<Near>> {
         self.for_rows(&Vec::from_iter(0..self.len()), |row, distances| {
-            let mut found = nearest(distances, count.saturating_add(1));
+            let mut found = nearest(distances, count.saturating_add(1), |distance| distance);
             found.retain(|near| near.row != row);
             found.truncate(count);
             found
@@ -122,7 +125,7 @@ impl Metric {
         work: impl Fn(usize, &[f32]) -> T + Sync,
     ) -> Vec<T> {
         let (to, work) = (self.destinations(&Vec::from_iter(0..self.len())), &work);
-        let results = rows.par_chunks(BATCH).flat_map_iter(|rows| {
+        let results = rows.par_chunks(batch_against(self.len())).flat_map_iter(|rows| {
             let distances = self.combined(&by_view(&self.points, rows, &to));
             (0..rows.len()).map(move |at| work(rows[at], &distances.row(at)[..self.len()]))
         });
@@ -137,6 +140,22 @@ impl Metric {
     /// Each view of the rows at `rows`, to measure distances to.
     pub(crate) fn destinations(&self, rows: &[usize]) -> Vec<Destinations<'_>> {
         self.points.iter().map(|points| points.destinations(rows)).collect()
+    }
+
+    /// As [`Metric::destinations`], with none in the views that are not `wanted`.
+    pub(crate) fn destinations_in(
+        &self,
+        rows: &[usize],
+        wanted: impl Fn(usize) -> bool,
+    ) -> Vec<Destinations<'_>> {
+        let each = self.points.iter().enumerate();
+        each.map(|(view, points)| points.destinations(if wanted(view) { rows } else { &[] }))
+            .collect()
+    }
+
+    /// Each view's distances from its own `rows`.
+    pub(crate) fn distances_of(&self, rows: &[usize], to: &[Destinations]) -> Vec<Matrix<f32>> {
+        by_view(&self.points, rows, to)
     }
 
     /// Each view's distances from new rows.

@@ -11,19 +11,21 @@ pub struct Near {
     pub distance: f64,
 }
 
-/// The places of the `count` least `distances`, least first; of equal ones the first.
-pub(crate) fn nearest(distances: &[f32], count: usize) -> Vec<Near> {
+/// The places of the `count` `values` at the least `distance`, least first; of equal ones the first.
+pub(crate) fn nearest(values: &[f32], count: usize, distance: impl Fn(f32) -> f32) -> Vec<Near> {
     const STRETCH: usize = 64;
     let mut nearest: Vec<Near> = Vec::new();
     let Some(last) = count.checked_sub(1) else { return nearest };
-    for (first, distances) in (0..).step_by(STRETCH).zip(distances.chunks(STRETCH)) {
+    for (first, values) in (0..).step_by(STRETCH).zip(values.chunks(STRETCH)) {
         // Most stretches hold nothing near enough, which a vector loop finds out faster.
         let limit = nearest.get(last).map(|farthest| farthest.distance as f32);
-        if limit.is_some_and(|limit| distances.iter().fold(true, |all, &d| all & (d >= limit))) {
+        if limit
+            .is_some_and(|limit| values.iter().fold(true, |all, &v| all & (distance(v) >= limit)))
+        {
             continue;
         }
-        for (row, &distance) in (first..).zip(distances) {
-            let distance = f64::from(distance.min(f32::MAX));
+        for (row, &value) in (first..).zip(values) {
+            let distance = f64::from(distance(value).min(f32::MAX));
             if nearest.get(last).is_none_or(|farthest| distance < farthest.distance) {
                 let place = nearest.partition_point(|other| other.distance <= distance);
                 nearest.insert(place, Near { row, distance });

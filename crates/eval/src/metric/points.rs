@@ -77,7 +77,7 @@ impl Points {
 
     fn blank(frame: &Frame, rows: usize) -> Self {
         Self {
-            values: Matrix::zeros(rows, frame.origin.len()),
+            values: Matrix::zeros(rows, frame.dimensions()),
             measures: vec![[0.0; 2]; rows],
             rare: vec![SparseRow::new(); rows],
         }
@@ -91,18 +91,6 @@ impl Points {
 
     pub fn len(&self) -> usize {
         self.measures.len()
-    }
-
-    /// The points at `rows`, which ascend.
-    pub fn keep(self, rows: &[usize]) -> Self {
-        if rows.len() == self.len() {
-            return self;
-        }
-        Self {
-            values: self.values.picked(rows),
-            measures: rows.iter().map(|&row| self.measures[row]).collect(),
-            rare: rows.iter().map(|&row| self.rare[row].clone()).collect(),
-        }
     }
 
     /// Adds a point to a hash, which is then the same for equal rows.

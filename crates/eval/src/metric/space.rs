@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::rows::{BATCH, Batch, ORIGIN_ROWS, origin, spread, standardizer};
 use crate::simd::{add_scaled, vectorized};
@@ -11,8 +12,10 @@ use crate::{EvalError, Rows, SparseRow};
 /// The most rows whose deviations standardise the columns.
 const SCALING_ROWS: usize = 1024;
 
-/// The rows that decide which keys of a sparse view are common: those that two of them have.
-const KEY_ROWS: usize = 16;
+/// A sixteenth of the rows, within these bounds, decide which keys of a sparse view are common:
+/// those that two of them have, and one in [`COMMON`].
+const KEY_ROWS: (usize, usize) = (16, 128);
+const COMMON: usize = 24;
 
 /// A part of each row, over which Euclidean distances are taken.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +40,9 @@ pub struct Frame {
     pub origin: Vec<f64>,
     /// What each coordinate's difference from the origin is multiplied by.
     pub factors: Vec<f64>,
+    /// If set, coordinate j is added to dimension j mod this. With factors of random sign that is a
+    /// random projection, which keeps distances to within about 1/√(2·dimensions).
+    pub folded: Option<usize>,
 }
 
 impl View {
@@ -72,10 +78,16 @@ impl Frame {
         }
         let has_sparse = views.iter().any(|view| matches!(view, View::Sparse(_)));
         let mut sample = Batch::default();
-        sample.read(rows, &spread(order, if has_sparse { KEY_ROWS } else { ORIGIN_ROWS }))?;
+        let key_rows = (order.len() / 16).clamp(KEY_ROWS.0, KEY_ROWS.1);
+        sample.read(rows, &spread(order, if has_sparse { key_rows } else { ORIGIN_ROWS }))?;
         let frame = |view: &View| {
-            let mut frame =
-                Self { view: view.clone(), keys: vec![], origin: vec![], factors: vec![] };
+            let mut frame = Self {
+                view: view.clone(),
+                keys: vec![],
+                origin: vec![],
+                factors: vec![],
+                folded: None,
+            };
             if let View::Sparse(part) = *view {
                 frame.keys = common_keys(&sample, part);
             }
@@ -107,6 +119,21 @@ impl Frame {
                 standardizer(self.origin[column] + mean, square - mean * mean, 1);
         }
         Ok(())
+    }
+
+    /// The length of a point.
+    pub fn dimensions(&self) -> usize {
+        self.folded.unwrap_or(self.origin.len())
+    }
+
+    /// Folds a view of more than so many columns.
+    pub(crate) fn fold_into(&mut self, dimensions: usize) {
+        if self.keys.is_empty() && self.origin.len() > dimensions {
+            self.folded = Some(dimensions);
+            for (column, factor) in (0u64..).zip(&mut self.factors) {
+                *factor *= if xxh3_64(&column.to_le_bytes()) & 1 == 0 { 1.0 } else { -1.0 };
+            }
+        }
     }
 
     /// A row's coordinates before they are moved and scaled, and its entries that have none.
@@ -146,6 +173,11 @@ impl Frame {
         vectorized!(_ => for ((out, value), (origin, factor)) in out.iter_mut().zip(values).zip(columns) {
             *out = (value - origin) * factor;
         });
+        if let Some(dimensions) = self.folded {
+            let (first, others) = out.split_at_mut(dimensions);
+            others.chunks(dimensions).for_each(|other| add_scaled(first, 1.0, other));
+            out.truncate(dimensions);
+        }
         rest
     }
 
@@ -156,6 +188,7 @@ impl Frame {
             View::Sparse(_) => self.keys.len(),
         };
         self.view.check(width, sparse_parts).is_ok()
+            && self.folded.is_none_or(|dimensions| (1..coordinates).contains(&dimensions))
             && self.keys.is_sorted_by(|a, b| a < b)
             && [self.origin.len(), self.factors.len()] == [coordinates; 2]
             && self.origin.iter().chain(&self.factors).all(|value| value.abs() <= 1e31)
@@ -166,5 +199,8 @@ fn common_keys(sample: &Batch, part: usize) -> Vec<u64> {
     let entries = (0..sample.len()).flat_map(|row| sample.sparse(row, part));
     let mut keys: Vec<u64> = entries.map(|entry| entry.0).collect();
     keys.sort();
-    keys.chunk_by(|a, b| a == b).filter(|run| run.len() >= 2).map(|run| run[0]).collect()
+    keys.chunk_by(|a, b| a == b)
+        .filter(|run| run.len() >= (sample.len() / COMMON).max(2))
+        .map(|run| run[0])
+        .collect()
 }

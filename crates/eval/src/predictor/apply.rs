@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Predictor;
 use super::parts::Head;
-use crate::learn::{Decisions, Inputs, kernel_rows};
+use crate::learn::{Decisions, Inputs, expert_of_new, kernel_rows};
 use crate::matrix::Matrix;
-use crate::metric::{Near, nearest};
-use crate::rows::{Batch, try_each};
+use crate::metric::{Metric, Near, nearest};
+use crate::rows::{Batch, batch_against, try_each};
 use crate::{EvalError, Rows};
 
 /// How many nearest rows are listed.
@@ -90,18 +90,21 @@ impl Predictor {
         let count = self.references.len();
         let measures = neighbors || self.heads.iter().any(|head| !head.inputs.kernel().is_empty());
         let to = self.metric.destinations(&Vec::from_iter(0..count));
-        let (size, mut found) = (Batch::size_for(rows), vec![Inference::default(); rows.len()]);
+        let (size, mut found) = (
+            Batch::size_for(rows).min(batch_against(count)),
+            vec![Inference::default(); rows.len()],
+        );
         try_each(found.par_chunks_mut(size).enumerate(), |batch, (index, out)| {
             let batch = batch.read(rows, &Vec::from_iter((index * size..).take(out.len())))?;
             let distances = if measures { self.metric.measure(batch, &to) } else { Vec::new() };
             for head in &self.heads {
-                let answers = head.answers(batch, &distances, count);
+                let answers = head.answers(batch, &distances, &self.metric);
                 out.iter_mut().zip(answers).for_each(|(out, answer)| out.answers.push(answer));
             }
             if neighbors {
                 for (out, distances) in out.iter_mut().zip(self.metric.combined(&distances).rows())
                 {
-                    out.nearest = nearest(&distances[..count], NEIGHBORS);
+                    out.nearest = nearest(&distances[..count], NEIGHBORS, |distance| distance);
                     out.nearest.iter_mut().for_each(|near| near.row = self.references[near.row]);
                     out.novel = out.nearest[0].distance > self.novelty_threshold;
                 }
@@ -133,13 +136,20 @@ impl Predictor {
 }
 
 impl Head {
-    /// The answers for a batch, given each view's distances to the `count` reference rows.
-    fn answers(&self, batch: &Batch, distances: &[Matrix<f32>], count: usize) -> Vec<Answer> {
-        let mut decisions = Decisions::new(&self.function.outputs);
+    /// The answers for a batch, given each view's distances to the reference rows in `metric`.
+    fn answers(&self, batch: &Batch, distances: &[Matrix<f32>], metric: &Metric) -> Vec<Answer> {
+        let (mut decisions, count) = (Decisions::new(&self.function.outputs), metric.len());
         match &self.inputs {
             Inputs::Kernel(kernel) => {
                 let inputs = kernel_rows(kernel, distances, 0..batch.len(), count);
                 self.function.decide(&inputs.rows(), count, &mut decisions);
+                if let Some(share) = self.link.local_share {
+                    let ask = |row: &[f32]| {
+                        expert_of_new(metric, kernel, &row[..count], &self.known, decisions.width)
+                    };
+                    let local: Vec<f64> = inputs.rows().into_iter().flat_map(ask).collect();
+                    decisions.blend(&local, share);
+                }
             }
             Inputs::Columns(frame) => {
                 let mut placed = vec![Vec::new(); batch.len()];
@@ -147,7 +157,7 @@ impl Head {
                     frame.place(batch, row, out);
                 }
                 let inputs: Vec<&[f64]> = placed.iter().map(Vec::as_slice).collect();
-                self.function.decide(&inputs, frame.origin.len(), &mut decisions);
+                self.function.decide(&inputs, frame.dimensions(), &mut decisions);
             }
         }
         let (width, answers) = (decisions.width, self.link.answers(decisions));

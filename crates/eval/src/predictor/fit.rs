@@ -63,31 +63,25 @@ fn column_references(
     Ok((Metric { shape, frames, points, rates: vec![1.0] }, references))
 }
 
-/// Drops the views that no head reads, and of very many rows those that no head has a term for.
+/// Drops the views that no head reads.
 fn kernel_references(all: Metric, heads: &mut [Head]) -> (Metric, Vec<usize>) {
-    let mut is_kept = vec![all.len() <= EXACT_KERNEL_ROWS; all.len()];
-    let mut is_read = vec![false; all.frames.len()];
-    is_kept[0] = true;
-    for Head { inputs, function, .. } in &*heads {
-        let terms = function.boundaries.iter().flat_map(|boundary| &boundary.terms);
-        terms.for_each(|term| is_kept[term.0 as usize] = true);
-        inputs.kernel().iter().for_each(|scaled| is_read[scaled.term.view] = true);
-    }
-    let [references, views] = [&is_kept, &is_read]
-        .map(|marks| (0..marks.len()).filter(|&at| marks[at]).collect::<Vec<_>>());
-    for Head { inputs, function, .. } in heads {
-        function.reindex(|row| references.partition_point(|&kept| kept < row));
-        if let Inputs::Kernel(kernel) = inputs {
+    let reads =
+        |head: &Head, view| head.inputs.kernel().iter().any(|scaled| scaled.term.view == view);
+    let is_read = |view| heads.iter().any(|head| reads(head, view));
+    let is_read: Vec<bool> = (0..all.frames.len()).map(is_read).collect();
+    for head in heads {
+        if let Inputs::Kernel(kernel) = &mut head.inputs {
             for scaled in kernel {
-                scaled.term.view = views.partition_point(|&view| view < scaled.term.view);
+                scaled.term.view = is_read[..scaled.term.view].iter().filter(|&&is| is).count();
             }
         }
     }
+    let references = (0..all.len()).collect();
     let mut metric = Metric { shape: all.shape, frames: vec![], points: vec![], rates: vec![] };
     let each = all.frames.into_iter().zip(all.points).zip(all.rates).zip(is_read);
     for (((frame, points), rate), _) in each.filter(|view| view.1) {
         metric.frames.push(frame);
-        metric.points.push(points.keep(&references));
+        metric.points.push(points);
         metric.rates.push(rate);
     }
     (metric, references)

@@ -67,7 +67,7 @@ impl Predictor {
     pub fn to_parts(&self) -> Parts {
         let Metric { shape, frames, points, rates } = &self.metric;
         let views = frames.iter().zip(points).zip(rates).map(|((frame, points), &rate)| {
-            ViewParts { frame: frame.clone(), rate, points: points.to_list(frame.origin.len()) }
+            ViewParts { frame: frame.clone(), rate, points: points.to_list(frame.dimensions()) }
         });
         Parts {
             width: shape[0],
@@ -94,7 +94,7 @@ impl Predictor {
         for ViewParts { frame, rate, points } in parts.views {
             let fits = frame.is_sound(width, sparse_parts) && (0.0..f32::MAX).contains(&rate);
             require(fits, "its scaling does not fit its columns")?;
-            let points = Points::from_list(points, references.len(), frame.origin.len());
+            let points = Points::from_list(points, references.len(), frame.dimensions());
             metric.points.push(points.ok_or(EvalError::Damaged("its reference rows are unsound"))?);
             metric.frames.push(frame);
             metric.rates.push(rate);
@@ -123,7 +123,7 @@ impl Head {
         )?;
         let count = match inputs {
             Inputs::Columns(frame) => {
-                frame.is_sound(metric.shape[0], metric.shape[1]).then_some(frame.origin.len())
+                frame.is_sound(metric.shape[0], metric.shape[1]).then_some(frame.dimensions())
             }
             Inputs::Kernel(kernel) => {
                 let is_sound = |scaled: &ScaledTerm| {
@@ -146,6 +146,7 @@ impl Head {
         require(
             (link.offsets.is_empty() || fits(&link.offsets))
                 && link.softmax.as_ref().is_none_or(|s| in_range(&s.slope) && fits(&s.intercepts))
+                && link.local_share.is_none_or(|share| (0.0..=1.0).contains(&share))
                 && link.half_width.as_ref().is_none_or(in_range),
             "its calibration does not fit its classes",
         )?;

@@ -8,6 +8,8 @@ mod products;
 #[cfg(test)]
 mod tests;
 
+use std::sync::LazyLock;
+
 pub(crate) use exp::decay;
 use fearless_simd::{Level, f32x16, prelude::*};
 pub(crate) use products::{gram, products};
@@ -28,8 +30,16 @@ pub(crate) fn level() -> Level {
     if let Some(level) = tests::LEVEL.get() {
         return level;
     }
-    Level::new()
+    *LEVEL
 }
+
+/// The best instructions, or those that the environment variable `LLNA_CPU` names.
+static LEVEL: LazyLock<Level> = LazyLock::new(|| match std::env::var("LLNA_CPU").as_deref() {
+    Ok("portable") => Level::baseline(),
+    #[cfg(target_arch = "x86_64")]
+    Ok("avx2") => Level::new().as_avx2().map_or(Level::new(), Level::Avx2),
+    _ => Level::new(),
+});
 
 /// A slice as whole vectors. A shorter rest is left out.
 #[inline(always)]

@@ -154,7 +154,13 @@ impl Classifier1 {
 
         let mut boundaries: Vec<_> =
             self.boundaries.into_iter().map(|(terms, bias)| Boundary { terms, bias }).collect();
-        let frame = Frame { view: View::Columns(0..width), keys: Vec::new(), origin, factors };
+        let frame = Frame {
+            view: View::Columns(0..width),
+            keys: Vec::new(),
+            origin,
+            factors,
+            folded: None,
+        };
         let inputs = match self.learner {
             Learner1::Linear { .. } => Inputs::Columns(frame.clone()),
             Learner1::Kernel { .. } => {

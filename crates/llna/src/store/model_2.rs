@@ -57,6 +57,7 @@ struct StoredFrame {
     keys: Vec<u64>,
     origin: Vec<f64>,
     factors: Vec<f64>,
+    folded: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -79,6 +80,7 @@ struct StoredHead {
     offsets: Vec<f64>,
     softmax: Option<(f64, Vec<f64>)>,
     half_width: Option<f64>,
+    local_share: Option<f64>,
     /// Each reference's number or class index.
     known: Vec<Option<f64>>,
     candidate: usize,
@@ -158,24 +160,24 @@ pub(super) fn read(content: &[u8]) -> Result<Model, Damage> {
 }
 
 impl From<Frame> for StoredFrame {
-    fn from(Frame { view, keys, origin, factors }: Frame) -> Self {
+    fn from(Frame { view, keys, origin, factors, folded }: Frame) -> Self {
         let source = match view {
             View::Columns(block) => Source::Columns(block.start, block.end),
             View::Standardized(block) => Source::Standardized(block.start, block.end),
             View::Sparse(part) => Source::Sparse(part),
         };
-        Self { source, keys, origin, factors }
+        Self { source, keys, origin, factors, folded }
     }
 }
 
 impl From<StoredFrame> for Frame {
-    fn from(StoredFrame { source, keys, origin, factors }: StoredFrame) -> Self {
+    fn from(StoredFrame { source, keys, origin, factors, folded }: StoredFrame) -> Self {
         let view = match source {
             Source::Columns(start, end) => View::Columns(start..end),
             Source::Standardized(start, end) => View::Standardized(start..end),
             Source::Sparse(part) => View::Sparse(part),
         };
-        Self { view, keys, origin, factors }
+        Self { view, keys, origin, factors, folded }
     }
 }
 
@@ -193,6 +195,7 @@ impl From<Head> for StoredHead {
             offsets: link.offsets,
             softmax: link.softmax.map(|softmax| (softmax.slope, softmax.intercepts)),
             half_width: link.half_width,
+            local_share: link.local_share,
             known: (0..known.rows()).map(|row| known.value(row)).collect(),
             candidate,
             has_converged: stop == Stop::Converged,
@@ -225,7 +228,12 @@ impl From<StoredHead> for Head {
                 None => Inputs::Kernel(kernel.collect()),
             },
             function: Function { outputs, boundaries: boundaries.collect() },
-            link: Link { offsets: stored.offsets, softmax, half_width: stored.half_width },
+            link: Link {
+                offsets: stored.offsets,
+                softmax,
+                half_width: stored.half_width,
+                local_share: stored.local_share,
+            },
             known,
             candidate: stored.candidate,
             stop: if stored.has_converged { Stop::Converged } else { Stop::IterationLimit },

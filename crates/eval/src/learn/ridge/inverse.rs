@@ -4,9 +4,12 @@
 //! identities of block inverses do the rest (An, Liu and Venkatesh 2007):
 //!
 //! - Without the rows H, the other rows' matrix is G′ = G − G·,H·(G_HH)⁻¹·G_H,·.
+//!   The predictions for H are −(G_HH)⁻¹·G_H,··y.
 //! - If a group g is left out too, its errors y − f are (G′_gg)⁻¹·α_g.
 //!
 //! G holds no target, and the responses of H are never read.
+
+use std::sync::Arc;
 
 use faer::Mat;
 
@@ -15,12 +18,13 @@ use crate::EvalError;
 use crate::simd::{add_scaled, dot};
 
 /// The matrix G.
-pub(in crate::learn) struct Inverse(Mat<f64>);
+pub(in crate::learn) struct Inverse(Arc<Mat<f64>>);
 
 /// The matrix G′.
-pub(in crate::learn) struct Reduced<'a> {
-    whole: &'a Mat<f64>,
-    held: &'a [usize],
+pub(in crate::learn) struct Reduced {
+    whole: Arc<Mat<f64>>,
+    /// H, ascending.
+    pub held: Vec<usize>,
     /// Of G_HH.
     factor: Factor,
 }
@@ -35,30 +39,42 @@ impl Inverse {
         for (at, sum) in sums.iter().enumerate() {
             add_scaled(inverse.col_as_slice_mut(at), -sum / total, &sums);
         }
-        Ok(Self(inverse))
+        Ok(Self(inverse.into()))
     }
 
     /// Takes out the rows `held`, which are not all.
-    pub fn without<'a>(&'a self, held: &'a [usize]) -> Result<Reduced<'a>, EvalError> {
+    pub fn without(&self, held: &[usize]) -> Result<Reduced, EvalError> {
         let corner = Mat::from_fn(held.len(), held.len(), |a, b| self.0[(held[a], held[b])]);
-        Ok(Reduced { whole: &self.0, held, factor: Factor::of(corner)? })
+        Ok(Reduced { whole: Arc::clone(&self.0), held: held.into(), factor: Factor::of(corner)? })
     }
 }
 
-impl Reduced<'_> {
-    /// α = G′·y, for `responses` that are 0 in the rows held out.
-    pub fn coefficients(&self, responses: &Mat<f64>) -> Mat<f64> {
-        let outputs = responses.ncols();
-        let mut alphas = Mat::zeros(responses.nrows(), outputs);
-        add_product(alphas.as_mut(), 1.0, self.whole.as_ref(), responses.as_ref());
-        let mut pulls = Mat::from_fn(self.held.len(), outputs, |at, k| alphas[(self.held[at], k)]);
-        self.factor.solve(pulls.as_mut());
+impl Reduced {
+    /// G·,H.
+    fn columns(&self) -> Mat<f64> {
+        let mut columns = Mat::zeros(self.whole.nrows(), self.held.len());
         for (at, &row) in self.held.iter().enumerate() {
-            for output in 0..outputs {
-                let column = self.whole.col_as_slice(row);
-                add_scaled(alphas.col_as_slice_mut(output), -pulls[(at, output)], column);
-            }
+            columns.col_as_slice_mut(at).copy_from_slice(self.whole.col_as_slice(row));
         }
+        columns
+    }
+
+    /// The predictions for the rows held out, given `responses` that are 0 there.
+    pub fn predictions(&self, responses: &Mat<f64>) -> Mat<f64> {
+        let mut predictions = Mat::zeros(self.held.len(), responses.ncols());
+        add_product(predictions.as_mut(), -1.0, self.columns().transpose(), responses.as_ref());
+        self.factor.solve(predictions.as_mut());
+        predictions
+    }
+
+    /// α = G′·y, which is G·y with the predictions in place of the responses held out.
+    pub fn coefficients(&self, responses: &Mat<f64>) -> Mat<f64> {
+        let (predictions, mut filled) = (self.predictions(responses), responses.clone());
+        for (at, &row) in self.held.iter().enumerate() {
+            filled.row_mut(row).copy_from(predictions.row(at));
+        }
+        let mut alphas = Mat::zeros(responses.nrows(), responses.ncols());
+        add_product(alphas.as_mut(), 1.0, Mat::as_ref(&self.whole), filled.as_ref());
         alphas
     }
 
@@ -66,7 +82,7 @@ impl Reduced<'_> {
     pub fn errors(&self, responses: &Mat<f64>, groups: &[&[usize]]) -> Result<Mat<f64>, EvalError> {
         let mut errors = self.coefficients(responses);
         // G′ = G − WᵀW, where W = L⁻¹·G_H,· and L is the factor of G_HH.
-        let (held, rows, outputs) = (self.held, errors.nrows(), errors.ncols());
+        let (held, rows, outputs) = (&self.held, errors.nrows(), errors.ncols());
         let mut whitened = Mat::from_fn(held.len(), rows, |at, row| self.whole[(held[at], row)]);
         self.factor.whiten(whitened.as_mut());
         let entry = |a: usize, b: usize| {

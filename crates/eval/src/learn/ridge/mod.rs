@@ -21,6 +21,7 @@ use crate::simd::LANES;
 use crate::{EvalError, Target};
 use factor::{Factor, panels};
 pub(super) use inverse::Inverse;
+use inverse::Reduced;
 
 pub(super) struct Ridge<'a> {
     geometry: &'a Geometry,
@@ -72,52 +73,111 @@ impl<'a> Ridge<'a> {
     }
 }
 
+/// A part's system, ready to answer.
+pub(super) struct Solution {
+    outputs: Outputs,
+    /// The rows of the system, ascending, and their responses. Those held out have none.
+    rows: Vec<usize>,
+    responses: Mat<f64>,
+    /// The places in `rows` of those that train.
+    kept: Vec<usize>,
+    /// For each output, whether any row of its class trains.
+    has_trained: Vec<bool>,
+    solved: Solved,
+}
+
+enum Solved {
+    /// The coefficients.
+    Directly(Mat<f64>),
+    /// The pool's inverse without the other rows. Predicting those needs no coefficients.
+    InPool(Reduced),
+}
+
+impl Ridge<'_> {
+    /// The function of the kernel values by place in the table.
+    fn function(&self, solution: &Solution) -> Function {
+        let Solution { outputs, rows, responses, kept, has_trained, solved } = solution;
+        let alphas = match solved {
+            Solved::Directly(alphas) => alphas,
+            Solved::InPool(reduced) => &reduced.coefficients(responses),
+        };
+        let table = self.table();
+        let place = |at: usize| table.place(rows[at]).expect("the table has the pool");
+        let anchors = kept.iter().take(1).map(|&at| place(at));
+        let values = kernel_rows(&self.kernel, &table.views, anchors, table.len());
+        let boundary = |output: usize| {
+            let terms: Vec<_> =
+                kept.iter().map(|&at| (place(at) as u32, alphas[(at, output)])).collect();
+            // Any training row's equation gives the bias.
+            let bias = kept.first().map_or(0.0, |&anchor| {
+                let sum: f64 =
+                    terms.iter().map(|&(to, a)| a * f64::from(values.row(0)[to as usize])).sum();
+                responses[(anchor, output)]
+                    - self.penalty(rows[anchor]) * alphas[(anchor, output)]
+                    - sum
+            });
+            Boundary { terms, bias: if has_trained[output] { bias } else { f64::NEG_INFINITY } }
+        };
+        Function {
+            outputs: outputs.clone(),
+            boundaries: (0..outputs.count()).map(boundary).collect(),
+        }
+    }
+
+    /// The decisions on `rows`, if all are in the pool and held out.
+    fn decide_in_pool(solution: &Solution, rows: &[usize]) -> Option<Decisions> {
+        let Solution { outputs, responses, has_trained, solved: Solved::InPool(reduced), .. } =
+            solution
+        else {
+            return None;
+        };
+        let place = |row| reduced.held.binary_search(&solution.rows.binary_search(row).ok()?).ok();
+        let places: Vec<usize> = rows.iter().map(place).collect::<Option<_>>()?;
+        let (predictions, mut decisions) =
+            (reduced.predictions(responses), Decisions::new(outputs));
+        for at in places {
+            let value =
+                |k: usize| if has_trained[k] { predictions[(at, k)] } else { f64::NEG_INFINITY };
+            decisions.push(outputs, (0..outputs.count()).map(value));
+        }
+        Some(decisions)
+    }
+}
+
 impl Trainer for Ridge<'_> {
-    type Solution = Function;
+    type Solution = Solution;
 
     fn starts_warm(&self) -> bool {
         false
     }
 
-    fn train(&self, part: Part, _: Option<&Function>) -> Result<(Function, Stop), EvalError> {
-        let (table, training) = (self.table(), weighted(part.weights));
-        let rows = if self.inverse.is_some() { &self.pool } else { &training };
-        let (outputs, responses) = responses(part.target, rows, part.weights);
+    fn train(&self, part: Part, _: Option<&Solution>) -> Result<(Solution, Stop), EvalError> {
+        let training = weighted(part.weights);
+        let inverse = self.inverse.as_ref().filter(|_| !training.is_empty());
+        let rows = if inverse.is_some() { self.pool.clone() } else { training };
+        let (outputs, responses) = responses(part.target, &rows, part.weights);
         let (kept, held): (Vec<usize>, Vec<usize>) =
             (0..rows.len()).partition(|&at| part.weights[rows[at]] > 0.0);
-        let Some(&anchor) = kept.first() else {
-            let boundaries = vec![Boundary { terms: Vec::new(), bias: 0.0 }; outputs.count()];
-            return Ok((Function { outputs, boundaries }, Stop::Converged));
+        let solved = match inverse {
+            Some(inverse) => Solved::InPool(inverse.without(&held)?),
+            None if rows.is_empty() => Solved::Directly(responses.clone()),
+            None => Solved::Directly(Factor::of(self.system(&rows))?.solve_with_bias(&responses)),
         };
-        let alphas = match &self.inverse {
-            Some(inverse) => inverse.without(&held)?.coefficients(&responses),
-            None => Factor::of(self.system(rows))?.solve_with_bias(&responses),
-        };
-
-        // Any training row's equation gives the bias.
-        let place = |at: usize| table.place(rows[at]).expect("the table has the pool");
-        let values =
-            kernel_rows(&self.kernel, &table.views, [place(anchor)].into_iter(), table.len());
-        let boundary = |output: usize| {
-            let terms: Vec<_> =
-                kept.iter().map(|&at| (place(at) as u32, alphas[(at, output)])).collect();
-            let sum: f64 =
-                terms.iter().map(|&(to, a)| a * f64::from(values.row(0)[to as usize])).sum();
-            let residual = self.penalty(rows[anchor]) * alphas[(anchor, output)];
-            let has_trained = outputs.classes().is_empty()
-                || kept.iter().any(|&at| responses[(at, output)] > 0.0);
-            let bias = responses[(anchor, output)] - residual - sum;
-            Boundary { terms, bias: if has_trained { bias } else { f64::NEG_INFINITY } }
-        };
-        let boundaries = (0..outputs.count()).map(boundary).collect();
-        Ok((Function { outputs, boundaries }, Stop::Converged))
+        let mut has_trained = vec![outputs == Outputs::Number; outputs.count()];
+        kept.iter()
+            .filter_map(|&at| part.target.class(rows[at]))
+            .for_each(|k| has_trained[k] = true);
+        Ok((Solution { outputs, rows, responses, kept, has_trained, solved }, Stop::Converged))
     }
 
-    fn decide(&self, function: &Function, rows: &[usize]) -> Decisions {
-        self.geometry.decide(self.table(), &self.kernel, function, rows)
+    fn decide(&self, solution: &Solution, rows: &[usize]) -> Decisions {
+        Self::decide_in_pool(solution, rows).unwrap_or_else(|| {
+            self.geometry.decide(self.table(), &self.kernel, &self.function(solution), rows)
+        })
     }
 
-    fn export(&self, mut function: Function) -> (Function, Inputs) {
+    fn export(&self, solution: Solution) -> (Function, Inputs) {
+        let mut function = self.function(&solution);
         function.reindex(|place| self.table().rows[place]);
         (function, Inputs::Kernel(self.kernel.clone()))
     }

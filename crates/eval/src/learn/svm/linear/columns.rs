@@ -99,7 +99,8 @@ impl DistinctColumns {
     pub fn frame(&self, factors: &[f32]) -> Frame {
         let width = self.origin.len();
         let (view, origin) = (View::Standardized(0..width), self.origin.clone());
-        let mut frame = Frame { view, keys: Vec::new(), origin, factors: vec![0.0; width] };
+        let mut frame =
+            Frame { view, keys: Vec::new(), origin, factors: vec![0.0; width], folded: None };
         for (sources, &factor) in self.sources.iter().zip(factors) {
             for &column in sources {
                 frame.factors[column] = f64::from(factor) / (sources.len() as f64).sqrt();
