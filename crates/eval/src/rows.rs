@@ -3,7 +3,7 @@
 use ndarray::{ArrayBase, Data, Ix2};
 
 use crate::limits::MAX_VALUE;
-use crate::simd::vectorized;
+use crate::simd::{LANES, vectorized};
 use crate::{EvalError, RowsError};
 
 /// The entries of a sparse vector that are not 0, as keys and values, by ascending key.
@@ -14,7 +14,7 @@ pub(crate) const BATCH: usize = 64;
 
 /// How many rows to measure at once against so many `others`, for the distances to fit in memory.
 pub(crate) fn batch_against(others: usize) -> usize {
-    ((24 << 20) / others.max(1)).clamp(12, 96)
+    ((32 << 20) / others.max(1) / LANES * LANES).clamp(LANES, BATCH)
 }
 
 /// A matrix that gives its rows on demand, so that it never has to exist as a whole.
@@ -121,7 +121,7 @@ pub(crate) struct Batch {
 impl Batch {
     /// How many of `rows` to ask for at once. Sparse ones can be very long.
     pub fn size_for(rows: &dyn Rows) -> usize {
-        if rows.sparse_parts() == 0 { BATCH } else { BATCH / 8 }
+        if rows.sparse_parts() == 0 { BATCH } else { LANES }
     }
 
     pub fn read(&mut self, rows: &dyn Rows, indices: &[usize]) -> Result<&Self, EvalError> {

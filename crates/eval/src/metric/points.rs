@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::space::Frame;
 use crate::matrix::Matrix;
 use crate::rows::{Batch, is_sound, try_each};
-use crate::simd::{add_scaled, dot, products, vectorized};
+use crate::simd::{add_scaled, dot, integer_products, vectorized};
 use crate::{EvalError, Rows, SparseRow};
 
 /// One view of some rows.
@@ -118,7 +118,7 @@ impl Points {
     /// Fills a row of `out` for each of `rows` with its distances to the first `count` of `to`.
     pub fn distances(&self, rows: &[usize], to: &Destinations, count: usize, out: &mut [f32]) {
         let (left, stride) = (self.values.select(rows.iter().copied()), out.len() / rows.len());
-        products(&left, &to.values[..count], bytemuck::cast_slice_mut(out), stride);
+        integer_products(&left, &to.values[..count], bytemuck::cast_slice_mut(out), stride);
         let mut rare_products = vec![0.0; count];
         for (&row, out) in rows.iter().zip(out.chunks_mut(stride)) {
             let [step, square] = self.measures[row];

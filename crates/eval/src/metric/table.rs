@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::points::Points;
 use crate::matrix::Matrix;
+use crate::rows::BATCH;
 use crate::simd::LANES;
 
 const ABSENT: u32 = u32::MAX;
@@ -20,12 +21,11 @@ pub(crate) struct DistanceTable {
 impl DistanceTable {
     /// The distances among `rows`, in the views that are `wanted`.
     pub fn new(points: &[Points], rows: Vec<usize>, wanted: impl Fn(usize) -> bool) -> Self {
-        const BAND: usize = 96;
         let measure = |view: usize, distances: &mut Matrix<f32>| {
             let to = points[view].destinations(&rows);
-            let bands = distances.bands_mut(BAND).zip(rows.par_chunks(BAND)).enumerate();
+            let bands = distances.bands_mut(BATCH).zip(rows.par_chunks(BATCH)).enumerate();
             bands.with_max_len(1).for_each(|(band, (out, from))| {
-                points[view].distances(from, &to, band * BAND + from.len(), out);
+                points[view].distances(from, &to, band * BATCH + from.len(), out);
             });
             distances.mirror();
         };

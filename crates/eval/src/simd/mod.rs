@@ -4,6 +4,7 @@
 //! everywhere. Sums are thus taken in the same order, to the same bits, on every CPU.
 
 mod exp;
+mod integers;
 mod products;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use std::sync::LazyLock;
 
 pub(crate) use exp::decay;
 use fearless_simd::{Level, f32x16, prelude::*};
+pub(crate) use integers::integer_products;
 pub(crate) use products::{gram, products};
 
 pub(crate) const LANES: usize = 16;

@@ -8,7 +8,7 @@ use ndarray::Array2;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{decay, products, vectorized};
+use super::{decay, integer_products, vectorized};
 use crate::matrix::Matrix;
 use crate::{Classifier, Learner};
 
@@ -34,13 +34,16 @@ fn on_every_level<T: PartialEq + Debug + Send>(work: impl Fn() -> T + Sync) -> T
 #[test]
 fn products_equal_plain_sums_for_every_shape_of_tile() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut rows = Matrix::<i16>::zeros(22, 70);
+    let mut rows = Matrix::<i16>::zeros(120, 70);
     rows.flat_mut().fill_with(|| rng.random_range(-3000..3000));
-    for (left, right) in (1..=13).flat_map(|left| (1..=9).map(move |right| (left, right))) {
+    for (left, right) in (1..=13)
+        .chain([16, 17, 40, 64, 81])
+        .flat_map(|left| (1..=9).chain([24, 29]).map(move |right| (left, right)))
+    {
         let (left, right) = (rows.select(0..left), rows.select(13..13 + right));
         let actual = on_every_level(|| {
             let mut out = vec![0; left.len() * right.len()];
-            products(&left, &right, &mut out, right.len());
+            integer_products(&left, &right, &mut out, right.len());
             out
         });
         let dot = |a: &[i16], b: &[i16]| a.iter().zip(b).map(|(&a, &b)| a as i32 * b as i32).sum();
