@@ -107,7 +107,7 @@ impl Points {
             self.rare[row].iter().map(move |&(key, value)| (key, place, value))
         });
         let mut postings: Vec<_> = entries.collect();
-        postings.par_sort_unstable_by_key(|&(key, place, _)| (key, place));
+        postings.sort_unstable_by_key(|&(key, place, _)| (key, place));
         Destinations {
             values: self.values.select(rows.iter().copied()),
             measures: rows.iter().map(|&row| self.measures[row]).collect(),
@@ -152,7 +152,7 @@ impl Points {
             add_scaled(&mut sums.total, step, self.values.row(row));
             rare.extend(&self.rare[row]);
         }
-        rare.par_sort_by_key(|entry| entry.0);
+        rare.sort_by_key(|entry| entry.0);
         let total = |run: &[(u64, f32)]| run.iter().map(|entry| f64::from(entry.1)).sum::<f64>();
         sums.rare = rare.chunk_by(|a, b| a.0 == b.0).map(|run| total(run).powi(2)).sum();
         sums

@@ -10,4 +10,5 @@ mod linear;
 mod map;
 mod refusals;
 mod ridge;
+mod scale;
 mod statistics;
