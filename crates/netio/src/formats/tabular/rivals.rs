@@ -87,7 +87,9 @@ impl Survey {
     /// Whether the first two columns together number some nodes, as those of a star do.
     fn is_one_numbering(&self) -> bool {
         let nodes = self.count(|set| set & 3 != 0);
-        self.range.is_some_and(|(low, high)| low <= 1 && high - low < nodes + nodes / 8)
+        // Nodes without edges leave gaps, but among few rows such a fit is too easy.
+        let gaps = if self.rows < 10 { 0 } else { 2 * nodes / 3 };
+        self.range.is_some_and(|(low, high)| low <= 1 && high - low < nodes + gaps)
     }
 }
 
@@ -182,7 +184,10 @@ impl Guess<'_> {
             // Under unknown headings, a third column that is as good leaves the choice open.
             let lead = if has_no_loops || self.header.is_some() { 0.75 } else { CLEAR_LEAD };
             let few_loops = 10 * loops < survey.rows || 4 * survey.equal[0][1] > survey.rows;
-            holds_ids && overlap > lead * own && few_loops
+            // A few small weights are bound to be ids too.
+            let could_be_weights =
+                one == 0 && overlap < 0.5 && 2 * survey.distinct(other) <= survey.distinct(1);
+            holds_ids && !could_be_weights && overlap > lead * own && few_loops
         };
         let mut rivals: Vec<_> = pairs(kinds.len()).skip(1).filter(is_rival).collect();
         rivals.sort_by(|a, b| survey.overlap(b.0, b.1).total_cmp(&survey.overlap(a.0, a.1)));
@@ -200,8 +205,9 @@ impl Guess<'_> {
         };
         // A third column with few values is a kind of edge; with more, it could be an end.
         let is_label = || {
-            let fewest = survey.distinct(0).min(survey.distinct(1));
-            (survey.distinct(2) == 1 || survey.distinct(2) < fewest) && !self.splits_names()
+            let [sources, targets, labels] = [0, 1, 2].map(|column| survey.distinct(column));
+            let is_star = sources == 1 && labels <= 3 && 3 * labels <= targets;
+            (labels == 1 || labels < sources.min(targets) || is_star) && !self.splits_names()
         };
         !is_measure(0)
             && !is_measure(1)

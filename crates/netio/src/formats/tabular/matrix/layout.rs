@@ -86,10 +86,12 @@ impl Table<'_> {
             && below.iter().all(|row| row.cells.len() == first.cells.len());
         let are_names = may_be_names
             && ids().count() > 3
+            && inner().any(|value| value != 0.0)
             && (inner().all(|value| value.abs() <= 1.0)
                 || inner().any(|value| value.fract() != 0.0));
         let may_have_numbers_as_names = may_be_names
             && !are_names
+            && (is_zero_diagonal(below, left + 1) || is_symmetric(below, left + 1))
             && ids().is_sorted()
             && (ids().count() > 3 || is_sequence(first.texts().skip(left + 1)));
         if first.cell(left).is_empty() && counts_columns
