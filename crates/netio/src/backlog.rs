@@ -17,7 +17,7 @@ pub(crate) struct Backlog {
 
 impl Backlog {
     /// Adds an edge to `builder`, now or later.
-    #[inline]
+    #[inline(always)]
     pub fn add(
         &mut self,
         ends: [&str; 2],
@@ -29,6 +29,10 @@ impl Backlog {
             return builder.edge(names.node(ends[0]), names.node(ends[1]), weight);
         }
         builder.begin_edge(weight);
+        self.postpone(ends, names, builder);
+    }
+
+    fn postpone(&mut self, ends: [&str; 2], names: &mut Interner, builder: &mut Builder) {
         ends.into_iter().for_each(|name| _ = self.ends.push(name));
         self.edges += 1;
         if self.edges == BATCH_EDGES {

@@ -71,7 +71,11 @@ impl<'a> Builder<'a> {
     /// Gives the next edge an attribute.
     #[inline]
     pub fn describe_edge(&mut self, name: &str, text: &str) -> Parsed<()> {
-        self.edge_attributes.set(self.count, name, text)
+        if self.edge_attributes.is_idle() {
+            Ok(())
+        } else {
+            self.edge_attributes.set(self.count, name, text)
+        }
     }
 
     #[inline]

@@ -52,6 +52,11 @@ impl<'a> Collector<'a> {
             || self.numbers.iter().any(|column| column.0 == name)
     }
 
+    #[inline]
+    pub(crate) fn is_idle(&self) -> bool {
+        self.labels.is_empty() && self.numbers.is_empty()
+    }
+
     /// Records that the node or edge `item` has `text` as its attribute `name`, if that is wanted.
     #[inline]
     pub(crate) fn set(&mut self, item: usize, name: &str, text: &str) -> Parsed<()> {

@@ -54,10 +54,14 @@ pub(crate) fn check_networks(count: usize) -> Parsed<()> {
 pub(crate) fn check_edges(edges: usize) -> Parsed<()> {
     check(edges, MAX_EDGES, "edges")?;
     // The list of edges, with its room to grow, and the graph.
-    const BYTES_AN_EDGE: usize = 24;
+    check_memory(edges, 24, "edges")
+}
+
+/// Refuses a great `count` of `things` of `bytes` each, if the system will not grant that much.
+pub(crate) fn check_memory(count: usize, bytes: usize, things: &str) -> Parsed<()> {
     let mut room = Vec::<u8>::new();
-    if edges > 1 << 20 && room.try_reserve_exact(edges * BYTES_AN_EDGE).is_err() {
-        return Err(Fault::new(format!("there is not enough memory for {edges} edges")));
+    if count > 1 << 20 && room.try_reserve_exact(count * bytes).is_err() {
+        return Err(Fault::new(format!("there is not enough memory for {count} {things}")));
     }
     std::hint::black_box(room);
     Ok(())

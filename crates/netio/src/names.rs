@@ -188,11 +188,15 @@ impl Interner {
         self.list.get(node)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, name: &str) -> Option<u32> {
-        if let Some(number) = self.small_number(name) {
-            return self.by_number.get(number)?.checked_sub(1);
+        match self.small_number(name) {
+            Some(number) => self.by_number.get(number)?.checked_sub(1),
+            None => self.find_hashed(name),
         }
+    }
+
+    fn find_hashed(&self, name: &str) -> Option<u32> {
         let key = Key::of(name);
         let is_it = |slot: &Slot| {
             slot.key == key && (name.len() <= WHOLE_IN_KEY || self.list.get(slot.node) == name)
@@ -223,7 +227,7 @@ impl Interner {
     }
 
     /// The node called `name`, added if it is new.
-    #[inline]
+    #[inline(always)]
     pub fn node(&mut self, name: &str) -> u32 {
         self.find(name).unwrap_or_else(|| self.add(name))
     }
@@ -257,6 +261,14 @@ impl Interner {
     pub fn near_repeats(&self) -> usize {
         let words = (0..self.len() as u32).map(|node| self.name(node));
         let words = words.filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()));
+        let is_loose = |name: &str| {
+            !name.ends_with('.')
+                && name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase())
+        };
+        // Names that are all in their loose form differ in it too.
+        if words.clone().all(is_loose) {
+            return 0;
+        }
         let mut hashes: Vec<u64> = words.map(|name| self.hasher.hash_one(loosely(name))).collect();
         hashes.sort_unstable();
         hashes.windows(2).filter(|pair| pair[0] == pair[1]).count()
@@ -300,7 +312,10 @@ impl Interner {
     fn respelled(&self) -> Parsed<Option<(Vec<u32>, Self)>> {
         let names = (0..self.len() as u32).map(|node| self.name(node));
         let is_odd = |name: &&str| is_whole_spelling(name) && name.contains(['.', ',', '+']);
-        if self.by_hash.is_empty() || !names.clone().any(|name| is_odd(&name)) {
+        // Chinese and Japanese keyboards type digits of full width.
+        let is_wide =
+            |name: &&str| !name.is_empty() && name.chars().all(|c| ('０'..='９').contains(&c));
+        if self.by_hash.is_empty() || !names.clone().any(|name| is_odd(&name) || is_wide(&name)) {
             return Ok(None);
         }
         if let Some(name) = names.clone().filter(is_odd).find(|name| spelled_whole(name).is_none())
@@ -314,6 +329,7 @@ impl Interner {
         let mut plain = Self { small: self.small, ..Self::for_text("") };
         let node = |name| match Some(name).filter(is_odd).and_then(spelled_whole) {
             Some(number) => plain.node(itoa::Buffer::new().format(number)),
+            None if is_wide(&name) => plain.node(&loosely(name)),
             None => plain.node(name),
         };
         let merged = names.map(node).collect();

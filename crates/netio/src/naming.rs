@@ -45,21 +45,23 @@ fn is_text(names: &NodeNames) -> bool {
     // A network of two kinds of nodes numbers each kind.
     let mut prefixes: Vec<String> = Vec::new();
     names.iter().any(|name| {
-        // yEd calls the nodes in a group n0::n1.
-        let name = name
-            .rsplit_once(':')
-            .filter(|(group, _)| group.ends_with(':'))
-            .map_or(&*name, |parts| parts.1);
-        if !name.contains(char::is_alphabetic) || number(name).is_some() {
+        let is_letter = |byte: u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+        if !name.bytes().any(is_letter)
+            || name.as_bytes()[0].is_ascii_digit() && number(&name).is_some()
+        {
             return false;
         }
         let prefix = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        // yEd calls the nodes in a group n0::n1.
+        if prefix.ends_with("::n") {
+            return false;
+        }
         let Some(count) = whole_number(&name[prefix.len()..]) else { return true };
         if !prefixes.iter().any(|known| known == prefix) {
             prefixes.push(prefix.into());
         }
-        let word = prefix.trim_end_matches(['_', '-', ' ', '.']);
-        let is_usual = || PREFIXES.iter().any(|usual| word.eq_ignore_ascii_case(usual));
+        let word = || prefix.trim_end_matches(['_', '-', ' ', '.']);
+        let is_usual = || PREFIXES.iter().any(|usual| word().eq_ignore_ascii_case(usual));
         prefixes.len() > 2 || count > 2 * names.len() && !is_usual()
     })
 }

@@ -23,8 +23,14 @@ struct Tally {
 impl Tally {
     #[inline]
     fn add(&mut self, u: u32, v: u32) {
-        self.rising += usize::from(u < v);
-        self.falling += usize::from(u > v);
+        self.add_if(true, u, v);
+    }
+
+    /// Without a branch, which signs in random order would defeat.
+    #[inline]
+    fn add_if(&mut self, counts: bool, u: u32, v: u32) {
+        self.rising += usize::from(counts & (u < v));
+        self.falling += usize::from(counts & (u > v));
     }
 
     fn total(self) -> usize {
@@ -151,11 +157,18 @@ impl RawNetwork {
         let listed = self.weights.take().unwrap_or_default();
         if listed.is_empty() && threshold.is_none() && self.edge_attributes.is_empty() {
             let count = self.arcs.count();
-            let keep = |u, v| {
-                census.kept.add(u, v);
-                u != v
-            };
-            self.arcs.retain(keep).map_err(damaged)?;
+            let mut kept = Tally::default();
+            match &mut self.arcs {
+                // The graph leaves out the loops of a list by itself.
+                Arcs::Pairs(pairs) => pairs.iter().for_each(|&(u, v)| kept.add(u, v)),
+                rows => rows
+                    .retain(|u, v| {
+                        kept.add(u, v);
+                        u != v
+                    })
+                    .map_err(damaged)?,
+            }
+            census.kept = kept;
             census.loops = count - census.kept.total();
             return Ok((census, None));
         }
@@ -176,8 +189,8 @@ impl RawNetwork {
                 }
                 _ => {
                     census.kept.add(u, v);
-                    census.negative.add(u, if weight < 0.0 { v } else { u });
-                    census.unknown.add(u, if weight.is_nan() { v } else { u });
+                    census.negative.add_if(weight < 0.0, u, v);
+                    census.unknown.add_if(weight.is_nan(), u, v);
                     weights.push(weight as f32);
                     if has_attributes {
                         survivors.push(arc);

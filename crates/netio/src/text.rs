@@ -199,19 +199,23 @@ pub(crate) fn spelled_whole(text: &str) -> Option<usize> {
     number(text).filter(|&value| value < exact_below).map(|value| value as usize)
 }
 
-/// What R, pandas, spreadsheets and databases write for a value that is not there.
-const MISSING: [&str; 17] = [
-    "--", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "-nan", "NULL", "null", "None",
-    "\\N", "-", "?", ".",
+/// What R, pandas, databases and people write for a value that is not there.
+const MISSING: [&str; 16] = [
+    "--", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NAN", "-nan", "NULL", "null", "None", "\\N",
+    "-", "?", ".",
 ];
+
+pub(crate) const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"];
 
 /// Whether a cell is empty, or says that its value is missing.
 #[inline]
 pub(crate) fn is_missing(cell: &str) -> bool {
     match cell.as_bytes() {
         [] => true,
+        [b'#', ..] => SPREADSHEET_ERRORS.contains(&cell),
         [b'0'..=b'9', ..] | [_, _, _, _, _, ..] => false,
-        [b'N' | b'n' | b'#' | b'<' | b'\\' | b'-' | b'?' | b'.', ..] => MISSING.contains(&cell),
+        [b'N' | b'n' | b'<' | b'\\' | b'-' | b'?' | b'.', ..] => MISSING.contains(&cell),
         _ => false,
     }
 }
@@ -240,8 +244,11 @@ pub(crate) fn number(text: &str) -> Option<f64> {
     if let Some(whole) = whole_number(text) {
         return Some(whole as f64);
     }
-    let respelled = || text.replacen(',', ".", 1).replacen('\u{2212}', "-", 1).parse();
-    text.parse().or_else(|_| respelled()).ok().filter(|value: &f64| !value.is_nan())
+    let respelled = || {
+        let is_foreign = text.contains(',') || !text.is_ascii();
+        is_foreign.then(|| text.replacen(',', ".", 1).replacen('\u{2212}', "-", 1).parse().ok())?
+    };
+    text.parse().ok().or_else(respelled).filter(|value: &f64| !value.is_nan())
 }
 
 /// A number, or a truth value as R, pandas and spreadsheets write it.

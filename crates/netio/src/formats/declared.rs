@@ -42,6 +42,10 @@ impl<'a> Declared<'a> {
     pub fn declare(&mut self, id: Option<&str>) -> Parsed<u32> {
         let id = id.ok_or_else(|| Fault::new("a node has no id"))?;
         let node = self.mention(id);
+        // In JSON, three bytes make a node. This is what it takes to read as many again.
+        if node.is_power_of_two() {
+            limits::check_memory(node as usize, 256, "nodes")?;
+        }
         self.is_declared.resize(self.ids.len(), false);
         if std::mem::replace(&mut self.is_declared[node as usize], true) {
             return Err(Fault::new(format!("two nodes have the id {}", quoted(id))));

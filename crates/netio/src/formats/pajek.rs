@@ -154,11 +154,13 @@ impl<'a> Draft<'a> {
             }
             Section::Pairs => {
                 // An edge may name its own relation: `2: 3 4`.
-                let own = row.cell(0).strip_suffix(':');
+                let own = row.cell(0).strip_suffix(":");
                 let cell = |at| row.cell(at + usize::from(own.is_some()));
                 let relation = ("relation", own.unwrap_or(&self.relation));
-                for (name, value) in [relation].into_iter().chain(pairs(row)) {
-                    self.builder.describe_edge(name, value)?;
+                if !self.builder.edge_attributes.is_idle() {
+                    for (name, value) in [relation].into_iter().chain(pairs(row)) {
+                        self.builder.describe_edge(name, value)?;
+                    }
                 }
                 self.builder.edge(node(cell(0))?, node(cell(1))?, number(cell(2)))
             }

@@ -20,7 +20,9 @@ impl Element<'_> {
     /// The name without its namespace prefix.
     #[inline]
     pub fn name(&self) -> &str {
-        self.tag.local_name().into_inner()
+        // Names are too short for the library's search to pay.
+        let name = self.tag.name().into_inner();
+        name.bytes().position(|byte| byte == b':').map_or(name, |colon| &name[colon + 1..])
     }
 
     /// The values of some attributes, found in one pass.

@@ -1,7 +1,7 @@
 //! Works out how a table separates its cells and marks its comments.
 
 use super::Lines;
-use crate::text::number;
+use crate::text::{SPREADSHEET_ERRORS, number};
 
 /// In order of precedence: a table with tabs may well have commas inside its cells.
 const SEPARATORS: [u8; 4] = *b"\t;,|";
@@ -39,8 +39,7 @@ impl Dialect {
     #[inline]
     pub fn is_comment(self, line: &str) -> bool {
         match line.trim_ascii_start().as_bytes() {
-            // A spreadsheet's missing value.
-            [b'#', b'N', b'/', b'A', ..] => false,
+            [b'#', ..] if starts_with_error(line.trim_ascii_start()) => false,
             [b'#', next, ..] if self.hash_names => !starts_name(*next),
             [b'#' | b'%', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => true,
             _ => false,
@@ -49,8 +48,13 @@ impl Dialect {
 
     /// Whether a word that starts with `#`, after `cells_before` others, opens a comment.
     pub(super) fn ends_row(self, word: &str, cells_before: usize) -> bool {
-        word == "#" || (!self.hash_names && cells_before >= 2 && word != "#N/A")
+        word == "#" || (!self.hash_names && cells_before >= 2 && !starts_with_error(word))
     }
+}
+
+/// A spreadsheet's mark for a missing value is no comment.
+fn starts_with_error(text: &str) -> bool {
+    SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error))
 }
 
 fn starts_name(byte: u8) -> bool {
@@ -81,7 +85,7 @@ fn has_hash_names(text: &str, separator: Separator) -> bool {
         let before = window.rsplit(['\n', '\r']).next().unwrap_or("");
         let first_cell = before.trim_end_matches(separates);
         bytes.get(at + 1).is_some_and(|&next| starts_name(next))
-            && !bytes[at..].starts_with(b"#N/A")
+            && !starts_with_error(&text[at..])
             && first_cell.len() < before.len()
             && !matches!(first_cell.trim(), "" | "#" | "%")
             && !first_cell.starts_with("# ")
@@ -90,6 +94,11 @@ fn has_hash_names(text: &str, separator: Separator) -> bool {
 }
 
 fn separator_of(text: &str) -> Separator {
+    // For a small file, the look below would take as long as the reading.
+    let has = |separator| memchr::memchr(separator, text.as_bytes()).is_some();
+    if text.len() < 1 << 16 && !SEPARATORS.into_iter().any(has) {
+        return Separator::Blanks;
+    }
     let lines = Lines::new(text).map(|(_, line)| line).filter(|line| {
         !line.trim_ascii().is_empty() && !line.starts_with("# ") && !line.starts_with(['%', '/'])
     });
@@ -128,7 +137,8 @@ fn separator_of(text: &str) -> Separator {
 /// The start of a line without the insides of quotes and brackets, or a closing comment.
 fn outline(line: &str) -> String {
     let line = &line[..line.floor_char_boundary(SAMPLED_BYTES_A_LINE)];
-    let mut rest = line.split(" # ").next().unwrap_or(line).trim_matches(' ');
+    let remark = line.contains('#').then(|| line.find(" # ")).flatten();
+    let mut rest = line[..remark.unwrap_or(line.len())].trim_matches(' ');
     let mut outline = String::new();
     while let Some(at) = rest.find(['"', '(', '{']) {
         let (kept, inside) = rest.split_at(at + 1);

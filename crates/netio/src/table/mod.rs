@@ -2,6 +2,7 @@
 
 mod dialect;
 pub(crate) mod keyed;
+mod scan;
 
 use std::borrow::Cow;
 
@@ -132,19 +133,20 @@ impl<'a> Rows<'a> {
     #[inline]
     pub fn next(&mut self) -> Parsed<Option<&Row<'a>>> {
         loop {
+            self.row.cells.clear();
+            let Some(taken) = self.take_plain_cells() else { return Ok(Some(&self.row)) };
             let start = self.lines.rest;
             let Some((number, line)) = self.lines.next() else { return Ok(None) };
-            limits::check(line.len(), MAX_LINE_BYTES, "bytes on one line")
+            limits::check(taken + line.len(), MAX_LINE_BYTES, "bytes on one line")
                 .map_err(|fault| fault.on_line(number))?;
-            if self.dialect.is_comment(line) {
+            if taken == 0 && self.dialect.is_comment(line) {
                 self.doubtful_comments +=
                     usize::from(self.row.line > 0 && dialect::starts_with_hash_name(line));
                 continue;
             }
             self.row.line = number;
-            self.row.cells.clear();
             match self.dialect.separator {
-                Separator::Blanks => self.split_at_blanks(line.trim_ascii_end()),
+                Separator::Blanks => self.split_at_blanks(line.trim_ascii_end(), start),
                 Separator::Byte(separator) if self.has_remarks => {
                     self.split_at(separator, without_remark(line), start)?
                 }
@@ -156,8 +158,41 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// Takes the cells that need no unquoting or trimming from the start of a line, without first
+    /// looking for its end. Gives the bytes taken, or `None` if that was the whole line.
     #[inline]
-    fn split_at_blanks(&mut self, line: &'a str) {
+    fn take_plain_cells(&mut self) -> Option<usize> {
+        let (text, mut start) = (self.lines.rest, 0);
+        let bytes = text.as_bytes();
+        let [separator, other] = match self.dialect.separator {
+            Separator::Blanks => *b" \t",
+            Separator::Byte(separator) => [separator; 2],
+        };
+        while bytes.get(start).is_some_and(|&first| first.is_ascii_alphanumeric() || first == b'-')
+        {
+            let end = start + scan::blank_or(&bytes[start..], separator);
+            let (ends_line, next) = match bytes[end..] {
+                _ if end == start || end > MAX_LINE_BYTES || !bytes[end - 1].is_ascii() => break,
+                [b'\n', ..] => (true, end + 1),
+                [b'\r', b'\n', ..] => (true, end + 2),
+                [after, _, ..] if after == separator || after == other => (false, end + 1),
+                _ => break,
+            };
+            self.row.cells.push(text[start..end].into());
+            if ends_line {
+                self.lines = Lines { rest: &text[next..], line: self.lines.line + 1 };
+                self.row.line = self.lines.line;
+                return None;
+            }
+            start = next;
+        }
+        self.lines.rest = &text[start..];
+        Some(start)
+    }
+
+    /// `onward` starts where `line` does and runs to the text's end.
+    #[inline]
+    fn split_at_blanks(&mut self, line: &'a str, onward: &str) {
         let bytes = line.as_bytes();
         let mut start = 0;
         while let Some(&first) = bytes.get(start) {
@@ -165,8 +200,7 @@ impl<'a> Rows<'a> {
                 start += 1;
                 continue;
             }
-            let length = bytes[start..].iter().position(|&byte| byte <= b' ');
-            let mut end = length.map_or(bytes.len(), |length| start + length);
+            let mut end = start + scan::blank(&onward.as_bytes()[start..], bytes.len() - start);
             let mut cell = &line[start..end];
             if matches!(first, b'"' | b'#' | b'(' | b'{') {
                 let rest = &line[start..];
@@ -190,8 +224,8 @@ impl<'a> Rows<'a> {
     #[inline]
     fn split_at(&mut self, separator: u8, mut line: &'a str, mut onward: &'a str) -> Parsed<()> {
         loop {
-            let end = line.bytes().position(|byte| byte == separator);
-            let cell = trim(&line[..end.unwrap_or(line.len())]);
+            let length = scan::separator(onward.as_bytes(), line.len(), separator);
+            let (cell, end) = (trim(&line[..length]), (length < line.len()).then_some(length));
             let used = if let [b'"', inside @ .., b'"'] = cell.as_bytes()
                 && !inside.contains(&b'"')
             {

@@ -9,7 +9,7 @@ use netio::{Format, Network};
 use crate::{Scratch, assert_error, fixture, load_all};
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
 }
@@ -105,6 +105,11 @@ fn sizes_past_the_limits_are_refused() {
     let members = netio::limits::MAX_FILE_BYTES / (1 << 20) + 1;
     let swelling = gzip(&vec![b'0'; 1 << 20]).repeat(members);
     assert_error(load_all(scratch.write("swelling.txt.gz", swelling)), "larger than the limit");
+    let repeats =
+        gzip(&b"0 1\n".repeat(1 << 18)).repeat(netio::limits::MAX_SWOLLEN_BYTES / (1 << 20) + 1);
+    assert_error(load_all(scratch.write("repeats.edges.gz", repeats)), "the limit for gzip data");
+    let graphs = "@\n".repeat(netio::limits::MAX_NETWORKS_IN_FILE + 1);
+    assert_error(load_all(scratch.write("many.g6", graphs)), "networks in one file");
     let long_line = "a".repeat(netio::limits::MAX_LINE_BYTES + 1) + " b";
     assert_error(load_all(scratch.write("long.txt", long_line)), "bytes on one line");
 }

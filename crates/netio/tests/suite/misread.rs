@@ -93,6 +93,8 @@ fn extra_columns_are_never_taken_for_ends() {
         ),
         ("g.txt", "Ann Lee E1\nAnn Lee E2\nBob Ray E1\nCy Ott E1\n", "a name with spaces"),
         ("g.csv", ",bee,fly,moth\n1,1,0,3\n2,0,2,1\n3,4,1,0\n4,1,1,1\n5,0,0,2\n", "twomode"),
+        ("g.csv", "d,c,b,a,\n1,0,0.5,0,a\n0,2,0,0.5,b\n1.5,0,2,0,c\n0,1.5,0,1,d\n", doubt),
+        ("g.csv", "Source,Type,Weight\na,Undirected,1\nb,Undirected,2\n", "not both"),
         ("g.txt", "0.51 1.27\n0.33 2.5\n0.9 0.1\n", "measurements"),
     ]);
     assert_reads(&[
@@ -220,6 +222,7 @@ fn missing_values_are_neither_nodes_nor_numbers() {
         ("g.csv", "1,2,3,4\n2,1,NA,NA\n3,1,NA,NA\n4,1,NA,NA\n5,NA,NA,NA\n", "1-2 1-3 1-4 5"),
         ("g.csv", "from,to,weight\na,b,2\nb,NA,NA\n", "a-b"),
         ("g.csv", "from,to\nZA,BW\nZA,NA\n", "BW-ZA NA-ZA"),
+        ("g.csv", "#DIV/0!,2\n2,3\n", "2-3"),
         ("g.sif", "a pp b\nc pp n/a\n", "a-b c"),
         ("g.csv", "#N/A,1,0\n1,#N/A,nan\n0,nan,-\n", "0-1 2"),
     ]);
@@ -230,6 +233,7 @@ fn missing_values_are_neither_nodes_nor_numbers() {
 #[test]
 fn one_number_is_one_node_however_it_is_spelled() {
     assert_reads(&[
+        ("g.txt", "1 ２\n2 3\n", "1-2 2-3"),
         ("g.txt", "99999 1e+05\n100000 7\n", "100000-7 100000-99999"),
         ("g.csv", "from;to\n1;2,0\n2;3,0\n", "1-2 2-3"),
         ("g.txt", "1 2.000000000000000000e+00\n2 3\n", "1-2 2-3"),

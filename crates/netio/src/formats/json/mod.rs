@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use serde_json::value::RawValue;
 
-use self::value::{Object, for_each, parse, text_of};
+use self::value::{Edge, Item, Object, for_each, parse, text_of};
 use super::declared::Declared;
 use crate::builder::weight;
 use crate::error::{Fault, Parsed};
@@ -43,7 +43,7 @@ pub(super) fn read<'a>(text: &'a str, choices: Choices<'a>) -> Parsed<Vec<RawNet
     };
     let first_item = text.trim_start().strip_prefix('[').map(str::trim_start);
     match first_item.is_some_and(|item| item.starts_with(['{', ']'])) {
-        true => for_each(text, |_, graph| add(graph.get()))?,
+        true => for_each(text, |_, graph: &RawValue| add(graph.get()))?,
         false => add(text)?,
     }
     Ok(networks)
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
                     false => this.read_node(None, item),
                 })?;
                 self.each(mixed, |this, _, item| match is_edge(item)? {
-                    true => this.read_edge(item),
+                    true => this.read_edge(parse(item.get())?),
                     false => Parsed::Ok(()),
                 })?;
             }
@@ -120,14 +120,15 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the items of a list or an object, and blames a fault on its item's line.
-    fn each(
+    fn each<T: Item<'a>>(
         &mut self,
         items: &'a RawValue,
-        mut read: impl FnMut(&mut Self, Option<Cow<'a, str>>, &'a RawValue) -> Parsed<()>,
+        mut read: impl FnMut(&mut Self, Option<Cow<'a, str>>, T) -> Parsed<()>,
     ) -> Parsed<()> {
         let text = self.text;
-        for_each(items.get(), |key, item| {
-            let offset = item.get().as_ptr().addr() - text.as_ptr().addr();
+        for_each(items.get(), |key, item: T| {
+            let offset =
+                item.first_value().unwrap_or(items).get().as_ptr().addr() - text.as_ptr().addr();
             read(self, key, item).map_err(|fault| fault.at_offset(text.as_bytes(), offset))
         })
     }
@@ -157,25 +158,27 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn read_edge(&mut self, item: &'a RawValue) -> Parsed<()> {
-        let (ends, mut strength, object) = if item.get().starts_with('[') {
-            let (mut values, mut count) = ([None; 4], 0);
-            for_each(item.get(), |_, value| {
-                let slot = values.get_mut(count).ok_or_else(too_long)?;
-                (*slot, count) = (Some(value), count + 1);
-                Ok(())
-            })?;
-            let [source, target, third, fourth] = values;
-            let is_object = |value: &&RawValue| value.get().starts_with('{');
-            // NetworkX lists a multigraph's edge as two ends, a key and the attributes.
-            match fourth.or(third).filter(is_object) {
-                Some(attributes) => ([source, target], None, parse(attributes.get())?),
-                None if fourth.is_some() => return Err(too_long()),
-                None => ([source, target], third, Object::default()),
+    fn read_edge(&mut self, edge: Edge<'a>) -> Parsed<()> {
+        let (ends, mut strength, object) = match edge {
+            Edge::Object(object) => {
+                let object = object.flatten()?;
+                ([["source", "from"], ["target", "to"]].map(|keys| object.get(&keys)), None, object)
             }
-        } else {
-            let object = Object::flattened(item)?;
-            ([["source", "from"], ["target", "to"]].map(|keys| object.get(&keys)), None, object)
+            Edge::List(items) => {
+                let ends = [0, 1].map(|at| items.get(at).copied());
+                match items[items.len().min(2)..] {
+                    // NetworkX lists a multigraph's edge as two ends, a key and the attributes.
+                    [last] | [_, last] if last.get().starts_with('{') => {
+                        (ends, None, parse(last.get())?)
+                    }
+                    [] | [_] => (ends, items.get(2).copied(), Object::default()),
+                    _ => {
+                        return Err(Fault::new(
+                            "an edge is two ends and perhaps a weight, but this list is longer",
+                        ));
+                    }
+                }
+            }
         };
         let value = || object.get(&["value"]).filter(|value| weight(value.get()).is_ok());
         strength = strength.or_else(|| object.get(&["weight", "Weight"])).or_else(value);
@@ -200,8 +203,4 @@ impl<'a> Reader<'a> {
         let strength = strength.map(|value| weight(&text_of(value))).transpose()?;
         self.found.edge([source.as_deref(), target.as_deref()], strength)
     }
-}
-
-fn too_long() -> Fault {
-    Fault::new("an edge is two ends and perhaps a weight, but this list is longer")
 }

@@ -43,19 +43,25 @@ impl<'a> Visitor<'a> for Object<'a> {
 impl<'a> Object<'a> {
     /// A node or edge, with any attributes that it keeps one level down.
     pub fn flattened(value: &'a RawValue) -> Parsed<Self> {
-        let mut object: Self = parse(value.get())?;
-        let inner = object.get(&["data", "attributes", "metadata"]);
+        parse::<Self>(value.get())?.flatten()
+    }
+
+    pub fn flatten(mut self) -> Parsed<Self> {
+        let inner = self.get(&["data", "attributes", "metadata"]);
         if let Some(inner) = inner.filter(|inner| inner.get().starts_with('{')) {
-            object.0.extend(parse::<Self>(inner.get())?.0);
+            self.0.extend(parse::<Self>(inner.get())?.0);
         }
-        Ok(object)
+        Ok(self)
     }
 
     /// The value of the first of `keys` that has one.
     #[inline]
     pub fn get(&self, keys: &[&str]) -> Option<&'a RawValue> {
+        // Most keys differ in their first letter, which spares a call.
+        let is =
+            |own: &str, key: &str| own.as_bytes().first() == key.as_bytes().first() && own == key;
         let value =
-            |key: &&str| self.0.iter().find(|(own, _)| own.0 == *key).map(|(_, value)| *value);
+            |key: &&str| self.0.iter().find(|(own, _)| is(&own.0, key)).map(|(_, value)| *value);
         keys.iter().filter_map(value).find(|value| value.get() != "null")
     }
 
@@ -85,25 +91,78 @@ pub(super) fn text_of(value: &RawValue) -> Cow<'_, str> {
     }
 }
 
+/// An edge, which is parsed as its list is, to spare a pass.
+pub(super) enum Edge<'a> {
+    Object(Object<'a>),
+    /// The first few items.
+    List(Vec<&'a RawValue>),
+}
+
+impl<'a> Deserialize<'a> for Edge<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::List(Vec::new()))
+    }
+}
+
+impl<'a> Visitor<'a> for Edge<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an edge")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, map: A) -> Result<Self, A::Error> {
+        Object::default().visit_map(map).map(Self::Object)
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element()? {
+            items.extend((items.len() < 5).then_some::<&RawValue>(item));
+        }
+        Ok(Self::List(items))
+    }
+}
+
+/// An item of a list, which can say where in the text it is.
+pub(super) trait Item<'a>: Deserialize<'a> {
+    fn first_value(&self) -> Option<&'a RawValue>;
+}
+
+impl<'a> Item<'a> for &'a RawValue {
+    fn first_value(&self) -> Option<&'a RawValue> {
+        Some(self)
+    }
+}
+
+impl<'a> Item<'a> for Edge<'a> {
+    fn first_value(&self) -> Option<&'a RawValue> {
+        match self {
+            Self::Object(Object(entries)) => entries.first().map(|entry| entry.1),
+            Self::List(items) => items.first().copied(),
+        }
+    }
+}
+
 /// Hands each item of a list, or each key and value of an object, to `take`, and keeps none.
-pub(super) fn for_each<'a>(
+pub(super) fn for_each<'a, T: Deserialize<'a>>(
     json: &'a str,
-    take: impl FnMut(Option<Cow<'a, str>>, &'a RawValue) -> Parsed<()>,
+    mut take: impl FnMut(Option<Cow<'a, str>>, T) -> Parsed<()>,
 ) -> Parsed<()> {
-    let mut items = Items { take, fault: None };
+    let mut items = Items { take: &mut take, fault: None };
     let mut parser = serde_json::Deserializer::from_str(json);
     let outcome = parser.deserialize_any(&mut items).and_then(|()| parser.end());
     outcome.map_err(|error| items.fault.unwrap_or_else(|| malformed(error)))
 }
 
-struct Items<F> {
-    take: F,
+struct Items<'a, 't, T> {
+    take: &'t mut dyn FnMut(Option<Cow<'a, str>>, T) -> Parsed<()>,
     /// Why `take` stopped the parser.
     fault: Option<Fault>,
 }
 
-impl<'a, F: FnMut(Option<Cow<'a, str>>, &'a RawValue) -> Parsed<()>> Items<F> {
-    fn hand<E: Error>(&mut self, key: Option<Cow<'a, str>>, item: &'a RawValue) -> Result<(), E> {
+impl<'a, T> Items<'a, '_, T> {
+    fn hand<E: Error>(&mut self, key: Option<Cow<'a, str>>, item: T) -> Result<(), E> {
         (self.take)(key, item).map_err(|fault| {
             self.fault = Some(fault);
             E::custom("stopped")
@@ -111,7 +170,7 @@ impl<'a, F: FnMut(Option<Cow<'a, str>>, &'a RawValue) -> Parsed<()>> Items<F> {
     }
 }
 
-impl<'a, F: FnMut(Option<Cow<'a, str>>, &'a RawValue) -> Parsed<()>> Visitor<'a> for &mut Items<F> {
+impl<'a, T: Deserialize<'a>> Visitor<'a> for &mut Items<'a, '_, T> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {

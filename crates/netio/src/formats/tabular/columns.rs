@@ -237,6 +237,8 @@ impl Columns {
         let weight = Some(target + 1).filter(is_weight);
         let others =
             (target + 1..usual).filter(|&c| !edges.iter().any(|r| r.cell(c).starts_with('{')));
+        // Weights with a slip among them are still no names.
+        let others = others.filter(|&c| Some(c) != weight || Kind::of(&edges, c) != Kind::Word);
         let candidates = [source, target].into_iter().chain(others).take(MAX_CANDIDATES).collect();
         let direction = has_arrows.then_some(source + 1);
         Ok(Self { source, target, weight, direction, widths, candidates, ..Self::default() })
@@ -264,9 +266,9 @@ fn candidates(
     let found: Vec<_> = found.take(MAX_CANDIDATES).collect();
     // The rows of a table of nodes have ids too, and its numbers can look like any.
     let has_id_rows = numbers_rows && headings.is_key(left) && is_numeric(body, first);
-    if (vouched || found.len() < 2)
-        && (headings.is_measure(first) || headings.is_measure(first + 1))
-        && found.len() < 2
+    if found.len() < 2
+        && (first..header.width()).any(|column| headings.is_measure(column))
+        && !headings.is_key(first)
     {
         return Err(
             header.fault("the header names a weight or a time, but not both a source and a target")

@@ -5,9 +5,10 @@ use crate::error::{Fault, Parsed};
 /// The value under `key`, if `cell` is a dict that has one.
 #[inline]
 pub(super) fn dict_value<'a>(cell: &'a str, key: &str) -> Parsed<Option<&'a str>> {
-    if !cell.starts_with('{') {
-        return Ok(None);
-    }
+    if cell.starts_with('{') { look_up(cell, key) } else { Ok(None) }
+}
+
+fn look_up<'a>(cell: &'a str, key: &str) -> Parsed<Option<&'a str>> {
     if !cell.ends_with('}') {
         return Err(Fault::new("the attributes are cut short: } is missing"));
     }

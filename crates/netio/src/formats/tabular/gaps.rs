@@ -15,7 +15,7 @@ use crate::table::Row;
 use crate::text::{is_missing, number};
 
 /// The marks of a missing value that nobody uses as names.
-const NEVER_NAMES: [&str; 9] = ["N/A", "n/a", "#N/A", "<NA>", "NaN", "NULL", "\\N", "-", "--"];
+const NEVER_NAMES: [&str; 8] = ["N/A", "n/a", "<NA>", "NaN", "NULL", "\\N", "-", "--"];
 
 pub(crate) struct Gaps<'a> {
     text: &'a str,
@@ -63,6 +63,7 @@ impl<'a> Gaps<'a> {
         is_missing(cell) && self.judge(cell)
     }
 
+    #[cold]
     fn judge(&self, mark: &str) -> bool {
         let names = self.columns.iter().flat_map(|&column| values(self.rows, column));
         let all =
@@ -73,7 +74,7 @@ impl<'a> Gaps<'a> {
         // R quotes every name, and leaves its NA bare.
         let is_gap = numbered
             || quoting && !self.is_quoted(mark)
-            || !self.vouched && NEVER_NAMES.contains(&mark);
+            || !self.vouched && (NEVER_NAMES.contains(&mark) || mark.starts_with('#'));
         if !is_gap && !self.vouched && !self.is_quoted(mark) {
             self.doubtful.borrow_mut().insert(mark.into());
         }

@@ -122,7 +122,7 @@ impl<'a> Table<'a> {
         let single = self.sample.iter().take_while(|row| row.filled().count() == 1);
         let body = &self.sample[single.clone().count()..];
         let is_title = |row: &&Row| {
-            let cell = row.cell(0);
+            let cell = row.filled().next().unwrap_or_default();
             !body.is_empty()
                 && number(cell).is_none()
                 && (is_numeric(body, 0) || cell.contains(' '))

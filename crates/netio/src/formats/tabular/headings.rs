@@ -79,7 +79,11 @@ impl Headings {
             .or_else(|| numbered.find_map(|ends| pair(ends, &is_stem)))
             .or_else(|| {
                 let has_kind_between = self.is(1, "interaction interactiontype relation type");
-                (has_kind_between && !self.get(2).is_empty() && !self.is_key(0)).then_some((0, 2))
+                (has_kind_between
+                    && !self.get(2).is_empty()
+                    && !self.is_key(0)
+                    && !self.is_measure(2))
+                .then_some((0, 2))
             })
     }
 

@@ -20,7 +20,7 @@ use crate::format::Format;
 use crate::message::Hint;
 use crate::names::Interner;
 use crate::table::{Row, Rows};
-use crate::text::{is_missing, spelled_whole};
+use crate::text::{is_missing, number, spelled_whole};
 
 /// A rival must share this many times as much as the first two columns do.
 const CLEAR_LEAD: f64 = 2.0;
@@ -88,7 +88,7 @@ impl Survey {
     fn is_one_numbering(&self) -> bool {
         let nodes = self.count(|set| set & 3 != 0);
         // Nodes without edges leave gaps, but among few rows such a fit is too easy.
-        let gaps = if self.rows < 10 { 0 } else { 2 * nodes / 3 };
+        let gaps = if self.rows < 10 { nodes / 8 } else { 2 * nodes / 3 };
         self.range.is_some_and(|(low, high)| low <= 1 && high - low < nodes + gaps)
     }
 }
@@ -130,11 +130,18 @@ impl Guess<'_> {
             return Ok(());
         }
         self.check_for_neighbors(&kinds)?;
+        // Ids such as 9606.14 have a point too, but none is below 1.
+        let is_measure = |cell| number(cell).is_some_and(|value| value < 1.0);
+        if (0..2).any(|at| {
+            kinds[at] == Kind::Fraction && values(self.body, candidates[at]).any(is_measure)
+        }) {
+            return Err(self.doubt(Vec::new()));
+        }
+        let is_keyed = self.header.is_some_and(|row| Headings::of(row).is_key(candidates[0]));
+        let is_plain = self.header.is_none() || !has_others && !is_keyed;
         let is_beyond_rivals =
             |(overlap, has_loops): (f64, bool)| CLEAR_LEAD * overlap >= 1.0 && !has_loops;
-        if self.header.is_none()
-            && read.is_some_and(|(arcs, n)| is_beyond_rivals(overlap_of(arcs, n)))
-        {
+        if is_plain && read.is_some_and(|(arcs, n)| is_beyond_rivals(overlap_of(arcs, n))) {
             return Ok(());
         }
         let survey = Survey::of(self.text, self.rows.clone(), candidates, self.header)?;
@@ -142,7 +149,6 @@ impl Guess<'_> {
         if !rivals.is_empty() {
             return Err(self.doubt(rivals));
         }
-        let is_keyed = self.header.is_some_and(|row| Headings::of(row).is_key(candidates[0]));
         let has_row_each = survey.rows > 1 && survey.distinct(0) == survey.rows;
         let is_apart = survey.overlap(0, 1) == 0.0 && !survey.is_one_numbering();
         let describes = self.header.is_some() || kinds[0] != kinds[1] && survey.rows > 2;

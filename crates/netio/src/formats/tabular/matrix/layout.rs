@@ -61,6 +61,16 @@ impl Table<'_> {
         let last = self.sample.last()?;
         let left = margin(std::slice::from_ref(last));
         let mut top = self.sample.iter().position(|row| is_mostly_numbers(row, left + 1))?;
+        // A row with a slip is still no header.
+        let is_half_numbers = |row: &Row| {
+            2 * row.filled().filter(|cell| number_or_truth(cell).is_some()).count()
+                > row.cells.len()
+        };
+        top -= usize::from(
+            top > 0
+                && is_half_numbers(&self.sample[top - 1])
+                && self.sample[top - 1].cells.len() == last.cells.len(),
+        );
         let first = &self.sample[top];
         // Headings that are numbers: above row names, or above as many rows as there are headings.
         let below = &self.sample[top + 1..];
