@@ -1,7 +1,7 @@
 //! Edge lists below a line of counts, such as `4 3` for four nodes and three edges.
 
 use super::Table;
-use super::edge_list::Draft;
+use super::draft::Draft;
 use crate::error::{Fault, Parsed};
 use crate::format::Format;
 use crate::limits;

@@ -2,6 +2,7 @@
 
 use super::columns::{Columns, column_called, points, split_joined};
 use super::dict::dict_value;
+use super::draft::Draft;
 use super::first_row::FirstRow;
 use super::gaps::Gaps;
 use super::headings::Headings;
@@ -22,24 +23,6 @@ use crate::options::Choices;
 use crate::raw::{Listing, RawNetwork};
 use crate::table::Row;
 use crate::text::{is_missing, spelled_whole};
-
-/// One network of the table, while it is read.
-pub(super) struct Draft<'a> {
-    pub builder: Builder<'a>,
-    pub names: Interner,
-    backlog: Backlog,
-    /// The line and node of each row that holds one name alone.
-    pub lone_nodes: Vec<(u32, u32)>,
-    /// The number of rows that are edges.
-    pub rows: usize,
-}
-
-impl Draft<'_> {
-    fn node(&mut self, name: &str) -> u32 {
-        self.backlog.flush(&mut self.names, &mut self.builder);
-        self.names.node(name)
-    }
-}
 
 /// How each row is read.
 struct Reader<'a, 'o> {

@@ -1,7 +1,7 @@
 //! Judges a first row that was read as an edge, but could be a header of unknown words.
 
 use super::columns::Columns;
-use super::edge_list::Draft;
+use super::draft::Draft;
 use super::header::numbers_columns;
 use super::{HeaderRule, Table};
 use crate::error::{Fault, Parsed, quoted};

@@ -18,7 +18,7 @@ const STEMS: &str = "node nodeid vertex protein gene id name user column col var
     participant author actor person character species drug country region roi word atom";
 const WEIGHTS: &str = "weight weights combinedscore score strength w value correlation corr cor \
     similarity confidence count freq frequency v3 x3 2";
-/// Headings of a column that says which network a row belongs to, perhaps with an [`ID_ENDINGS`].
+/// Headings of a column that says which network a row belongs to, perhaps with an ending.
 const NETWORKS: &str = "graph network net";
 /// Likewise, but these could also be attributes of an edge.
 const SAMPLES: &str = "g subject sub subj sample patient participant individual molecule mol scan \

@@ -1,7 +1,7 @@
 //! Tells an edge list's isolated nodes from its damaged edges.
 
 use super::Table;
-use super::edge_list::Draft;
+use super::draft::Draft;
 use crate::error::{Fault, Parsed, quoted};
 use crate::table::Lines;
 

@@ -7,6 +7,7 @@ mod adjacency;
 mod columns;
 mod counts;
 mod dict;
+mod draft;
 mod edge_list;
 mod first_row;
 pub(super) mod gaps;
