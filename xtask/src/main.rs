@@ -2,6 +2,7 @@
 
 mod bench;
 mod console;
+mod explanations;
 mod gen_synthetic;
 mod machine;
 mod markdown;
@@ -42,6 +43,8 @@ enum Task {
     Reproduce(reproduce::Args),
     /// Measure speed, as ratios to a plain C program and to peers
     Bench(bench::Args),
+    /// Measure how well explanations find the atoms that make molecules mutagenic
+    Explanations(explanations::Args),
 }
 
 fn main() -> ExitCode {
@@ -60,5 +63,6 @@ fn run(Cli { task, datasets, threads }: Cli) -> Result<()> {
         Task::GenSynthetic(args) => gen_synthetic::run(&args, &datasets),
         Task::Reproduce(args) => reproduce::run(&args, &datasets),
         Task::Bench(args) => bench::run(&args, &datasets),
+        Task::Explanations(args) => explanations::run(&args),
     }
 }

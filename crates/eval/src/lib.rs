@@ -16,10 +16,13 @@ pub use error::{EvalError, RowsError};
 pub use folds::{Folds, Split};
 pub use learn::{
     Answers, Approximation, Candidate, Fit, Learner, Menu, PREDICTION_COVERAGE, Prepared, Solver,
-    Stop, Term, Training,
+    Stop, Term, Training, sample_by_class,
 };
 pub use limits::{EXACT_KERNEL_ROWS, MAX_CLASSES, MAX_VALUE, SAMPLED_ROWS};
-pub use predictor::{Answer, Classifier, Inference, Neighbor, Prediction, Predictor, parts};
+pub use predictor::{
+    Answer, Classifier, Gradient, Gradients, Inference, Neighbor, Prediction, Predictor, Slope,
+    parts,
+};
 pub use rows::{Rows, SparseRow};
 pub use targets::{ClassWeight, IMBALANCE, Target};
 pub use validate::{

@@ -15,7 +15,9 @@ use std::io::Write;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
-use commands::{evaluate, features, generate, info, predict, search, show, train};
+use commands::{
+    compare, evaluate, explain, features, generate, info, predict, search, show, train,
+};
 use terminal::Terminal;
 
 const EXAMPLES: &str = "\
@@ -45,6 +47,10 @@ enum Command {
     Train(train::Args),
     /// Classify networks with a saved model
     Predict(predict::Args),
+    /// Show which nodes decide a saved model's answers
+    Explain(explain::Args),
+    /// Find which networks resemble each other, with no classes
+    Compare(compare::Args),
     /// Write each network's feature vector to a table
     Features(features::Args),
     /// Find the rules that tell a dataset's classes apart best
@@ -85,6 +91,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Evaluate(args) => evaluate::run(args, &arguments),
         Command::Train(args) => train::run(args),
         Command::Predict(args) => predict::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Compare(args) => compare::run(args, &arguments),
         Command::Features(args) => features::run(args),
         Command::Search(args) => search::run(args),
         Command::Info(args) => info::run(args),

@@ -2,11 +2,11 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use llna::Evaluation;
-use netio::{AtomicFile, Dataset};
+use netio::{AtomicFile, Dataset, spreadsheet_text};
 use tempfile::SpooledTempFile;
 use unicode_width::UnicodeWidthStr;
 
@@ -130,11 +130,33 @@ pub struct TableFile(csv::Writer<AtomicFile>);
 
 impl TableFile {
     pub fn create(path: &Path) -> Result<Self> {
-        let has_tabs = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tsv"));
-        let separator = if has_tabs { b'\t' } else { b',' };
-        Ok(Self(
-            csv::WriterBuilder::new().delimiter(separator).from_writer(AtomicFile::create(path)?),
-        ))
+        let mut builder = csv::WriterBuilder::new();
+        builder.delimiter(Self::separator(path)?).has_headers(false);
+        Ok(Self(builder.from_writer(AtomicFile::create(path)?)))
+    }
+
+    /// Refuses a name that promises another format.
+    pub fn separator(path: &Path) -> Result<u8> {
+        match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+            "gz" | "xlsx" | "xls" | "npy" | "npz" | "parquet" | "zip" | "html" => {
+                bail!("{}: a table is written as .csv or .tsv", path.display())
+            }
+            "tsv" => Ok(b'\t'),
+            _ => Ok(b','),
+        }
+    }
+
+    /// Adds a row of `texts`, which a spreadsheet will not take for formulas, and then of `numbers`:
+    /// one, a tuple or a list.
+    pub fn write_with<'a>(
+        &mut self,
+        texts: impl IntoIterator<Item = &'a str>,
+        numbers: impl serde::Serialize,
+    ) -> Result<()> {
+        let texts: Vec<_> = texts.into_iter().map(spreadsheet_text).collect();
+        self.0
+            .serialize((texts, numbers))
+            .with_context(|| self.0.get_ref().path().display().to_string())
     }
 
     pub fn write(&mut self, row: Vec<String>) -> Result<()> {
@@ -170,6 +192,23 @@ pub fn spare_inputs<'a>(
     let mut inputs = inputs.into_iter().chain(dataset.into_iter().flat_map(Dataset::files));
     if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
         bail!("{}: this is an input, and would be overwritten", output.display());
+    }
+    Ok(())
+}
+
+/// Checks that the `outputs` that were asked for differ, spare the inputs, and can be written.
+pub fn check_outputs<'a>(
+    outputs: impl IntoIterator<Item = &'a Option<PathBuf>>,
+    dataset: Option<&Dataset>,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
+    let (inputs, mut seen) = (Vec::from_iter(inputs), Vec::new());
+    for output in outputs.into_iter().flatten() {
+        spare_inputs(output, dataset, inputs.iter().copied())?;
+        check_writable(output)?;
+        let path = std::path::absolute(output)?;
+        ensure!(!seen.contains(&path), "{}: two outputs have this name", output.display());
+        seen.push(path);
     }
     Ok(())
 }

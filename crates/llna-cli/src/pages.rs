@@ -1,12 +1,13 @@
 //! What the HTML pages of several commands say alike.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use anyhow::Result;
-use llna_plot::Provenance;
+use llna_plot::{Map, Provenance};
 
 /// The words in the names of methods and baselines that a reader may not know.
-const TERMS: [(&str, &str); 10] = [
+const TERMS: [(&str, &str); 16] = [
     (
         "auto",
         "chosen by llna itself, afresh in each training part and without the networks that are \
@@ -41,6 +42,15 @@ const TERMS: [(&str, &str); 10] = [
         "a network is described by classical measures, such as its degrees, clustering and path \
          lengths.",
     ),
+    ("kernel", "the rule by which the distance between two descriptions becomes a similarity."),
+    ("SVM", "a support vector machine, which learns the boundaries between the classes."),
+    ("ridge", "ridge regression, which fits the training networks as closely as a penalty allows."),
+    (
+        "neighbourhoods",
+        "a network is described by how often each kind of node has each kind of surroundings.",
+    ),
+    ("named", "a network is described by which nodes or edges it has, by their names."),
+    ("backbones", "the heaviest edges of a dense network alone, and its lightest alone."),
     ("majority", "always answers with the commonest class of the training networks."),
     ("mean", "always answers with the mean of the training networks."),
     ("size", "learns from nothing but the numbers of nodes and edges."),
@@ -68,4 +78,17 @@ pub fn provenance(command_line: &[OsString], seed: u64) -> Result<Provenance> {
             ("Version".into(), concat!("llna ", env!("CARGO_PKG_VERSION")).into()),
         ],
     })
+}
+
+/// What the dataset at `paths` is called.
+pub fn title(paths: &[PathBuf]) -> String {
+    let path = paths[0].canonicalize().unwrap_or_else(|_| paths[0].clone());
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if paths.len() > 1 { format!("{name} and {} more", paths.len() - 1) } else { name.into() }
+}
+
+pub fn map(map: llna::compare::Map) -> Map {
+    let caption =
+        "Each mark is a network, on the two axes along which the method sees them differ most.";
+    Map { points: map.points, variance: Some(map.variance_explained), caption: caption.into() }
 }

@@ -18,7 +18,7 @@ pub use charts::curves::{Bin, Roc};
 pub use charts::dendrogram::{Dendrogram, Merge};
 pub use charts::map::Map;
 pub use comparison::data::{Compared, Comparison};
-pub use draw::numbers::percent;
+pub use draw::numbers::{percent, significant};
 pub use error::PlotError;
 pub use histograms::{Histogram, histograms_png};
 pub use network::data::ScoredNetwork;

@@ -151,6 +151,12 @@ impl Descriptor {
         }
     }
 
+    /// Its automata, if it is the bank. Drawing them costs as much as many small networks do.
+    pub(crate) fn bank(&self) -> Option<Bank> {
+        let Self::Bank { seed, scales } = self else { return None };
+        Some(Bank::with_scales(*seed, scales))
+    }
+
     /// Its runs, if it is one of the paper's methods.
     pub fn evolution(&self) -> Option<Evolution> {
         if let Self::Evolved { evolution, .. } = self { Some(*evolution) } else { None }

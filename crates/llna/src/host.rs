@@ -39,3 +39,12 @@ impl Host for () {}
 pub(crate) fn advance(host: &dyn Host, units: usize) -> Result<(), Error> {
     host.advance(units).continue_value().ok_or(Error::Cancelled)
 }
+
+/// A host that can still cancel, but shows nothing.
+pub(crate) struct Quiet<'a>(pub &'a dyn Host);
+
+impl Host for Quiet<'_> {
+    fn advance(&self, _: usize) -> ControlFlow<()> {
+        self.0.advance(0)
+    }
+}

@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 
 mod classes;
+pub mod compare;
 mod copies;
 mod describe;
 mod described;
 mod descriptor;
 mod error;
+pub mod explain;
 mod familiar;
 #[cfg(feature = "files")]
 pub mod files;

@@ -128,6 +128,22 @@ impl Model {
         neighbors: bool,
         host: &dyn Host,
     ) -> Result<Vec<Inference>, Error> {
+        let infer = |rows: &DescribedRows| Ok(self.predictor.infer(rows, neighbors)?);
+        let mut inferences = self.with_rows(networks, host, infer)?;
+        if neighbors {
+            let outside = self.sizes.excludes(networks)?;
+            inferences.iter_mut().zip(outside).for_each(|(one, outside)| one.novel |= outside);
+        }
+        Ok(inferences)
+    }
+
+    /// Runs `work` on the rows of `networks`, unless they are too unlike the training networks.
+    pub(crate) fn with_rows<T>(
+        &self,
+        networks: &dyn Networks,
+        host: &dyn Host,
+        work: impl FnOnce(&DescribedRows) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let Vocabulary { labels, names } = &self.vocabulary;
         // The nodes whose labels training never met, and all labelled nodes.
         let strange_labels = Mutex::new((0, 0));
@@ -148,7 +164,7 @@ impl Model {
             }
         };
         let rows = DescribedRows::of_all(&self.descriptors, networks, host)?.observed_by(&inspect);
-        let mut inferences = self.predictor.infer(&rows, neighbors)?;
+        let outcome = work(&rows)?;
         let (unknown, nodes) = strange_labels.into_inner().unwrap_or_default();
         if 2 * unknown > nodes {
             return Err(Error::Data(format!(
@@ -156,11 +172,7 @@ impl Model {
                  training, so they seem to be labelled in another way"
             )));
         }
-        if neighbors {
-            let outside = self.sizes.excludes(networks)?;
-            inferences.iter_mut().zip(outside).for_each(|(one, outside)| one.novel |= outside);
-        }
-        Ok(inferences)
+        Ok(outcome)
     }
 
     /// [`Model::infer`] for a first target of classes, which index [`Model::classes`].

@@ -119,7 +119,7 @@ impl Plan {
     }
 }
 
-fn check_names(contents: &Contents, options: &Options) -> Result<(), Error> {
+pub(crate) fn check_names(contents: &Contents, options: &Options) -> Result<(), Error> {
     if options.ignored().contains(Kind::Names) {
         return Err(Error::Setting("the method names cannot ignore the names".into()));
     }

@@ -87,6 +87,9 @@ pub fn run(scratch: &Path) -> Result<()> {
         "evaluate 2000 --method dtep",
         "evaluate 2000 --steps 3500 --bins 400,1000",
         "evaluate 2000 --report out.html",
+        "predict model 20000",
+        "explain model 20000",
+        "compare 10000 --clusters 4 --tree out.nwk --report out.html",
         "search 2000 --checkpoints checkpoints",
         "generate er --nodes 25 --mean-degree 4 --count 200000 -o many",
     ];

@@ -137,7 +137,7 @@ fn sampled(target: &Target, weights: &[f32], count: usize) -> Vec<f32> {
 
 /// At most `count` of `rows`, ascending, shared among the classes as evenly as their sizes allow.
 /// Rows queue in one fixed random order, so that the samples of different folds mostly overlap.
-pub(crate) fn sample_by_class(target: &Target, mut rows: Vec<usize>, count: usize) -> Vec<usize> {
+pub fn sample_by_class(target: &Target, mut rows: Vec<usize>, count: usize) -> Vec<usize> {
     if rows.len() <= count {
         return rows;
     }

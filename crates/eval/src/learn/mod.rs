@@ -21,12 +21,12 @@ mod softmax;
 mod svm;
 mod trainer;
 
-pub(crate) use function::Decisions;
 pub use function::{Boundary, Function, Outputs};
-pub use job::Training;
-pub(crate) use job::{Effort, Job, sample_by_class};
-pub(crate) use kernel::kernel_rows;
+pub(crate) use function::{Decisions, pairings};
+pub(crate) use job::{Effort, Job};
+pub use job::{Training, sample_by_class};
 pub use kernel::{ScaledTerm, Term};
+pub(crate) use kernel::{kernel_rows, kernel_values};
 pub use learner::{Approximation, Candidate, Fit, Learner, Menu, Solver, Stop};
 pub use link::{Answers, Link, PREDICTION_COVERAGE};
 pub(crate) use local::expert_of_new;

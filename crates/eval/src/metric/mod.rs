@@ -14,12 +14,14 @@
 //! # Ok::<(), llna_eval::EvalError>(())
 //! ```
 
+mod blend;
 mod map;
 mod neighbors;
 mod points;
 mod space;
 mod table;
 
+pub(crate) use blend::Blender;
 pub use map::Map;
 use ndarray::Array2;
 pub use neighbors::Near;
@@ -70,6 +72,11 @@ impl Metric {
         let sums: Vec<_> = points.par_iter().map(|view| view.sums(0..view.len())).collect();
         let rates = sums.iter().map(Sums::inverse_spread).collect();
         Ok((Self { shape: [rows.width(), rows.sparse_parts()], frames, points, rates }, sums))
+    }
+
+    /// The same without dividing by σ, so that the distance of two rows depends on no other row.
+    pub fn unscaled(self) -> Self {
+        Self { rates: vec![1.0; self.rates.len()], ..self }
     }
 
     /// The number of rows. It is never 0.

@@ -18,11 +18,11 @@ use crate::{EvalError, Rows, SparseRow};
 /// One view of some rows.
 #[derive(Debug, Clone)]
 pub(crate) struct Points {
-    values: Matrix<i16>,
+    pub(super) values: Matrix<i16>,
     /// For each row, the size of one integer step, and its squared length.
-    measures: Vec<[f64; 2]>,
+    pub(super) measures: Vec<[f64; 2]>,
     /// For each row, its sparse entries that have no coordinate.
-    rare: Vec<SparseRow>,
+    pub(super) rare: Vec<SparseRow>,
 }
 
 /// One view of some rows, as plain data.
@@ -194,7 +194,7 @@ fn fill(frame: &Frame, batch: &Batch, ((values, measures), rare): Slots) {
 }
 
 /// Writes q, and gives s and the squared length of s·q.
-fn round(values: &[f64], out: &mut [i16]) -> [f64; 2] {
+pub(super) fn round(values: &[f64], out: &mut [i16]) -> [f64; 2] {
     /// Adding this leaves a float's nearest integer in its low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
     // At this length each value fits an `i16`, and the squared length an `i32` after rounding.

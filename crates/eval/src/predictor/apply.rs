@@ -137,7 +137,12 @@ impl Predictor {
 
 impl Head {
     /// The answers for a batch, given each view's distances to the reference rows in `metric`.
-    fn answers(&self, batch: &Batch, distances: &[Matrix<f32>], metric: &Metric) -> Vec<Answer> {
+    pub(super) fn answers(
+        &self,
+        batch: &Batch,
+        distances: &[Matrix<f32>],
+        metric: &Metric,
+    ) -> Vec<Answer> {
         let (mut decisions, count) = (Decisions::new(&self.function.outputs), metric.len());
         match &self.inputs {
             Inputs::Kernel(kernel) => {

@@ -3,12 +3,14 @@
 mod apply;
 mod classifier;
 mod fit;
+mod gradient;
 #[cfg(feature = "linfa")]
 mod linfa;
 pub mod parts;
 
 pub use apply::{Answer, Inference, Neighbor, Prediction};
 pub use classifier::Classifier;
+pub use gradient::{Gradient, Gradients, Slope};
 use parts::Head;
 
 use crate::metric::{Metric, View};

@@ -4,6 +4,7 @@ mod classifier;
 mod data;
 mod evaluation;
 mod folds;
+mod gradient;
 mod held_out;
 mod kernel;
 mod linear;

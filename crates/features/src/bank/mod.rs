@@ -155,6 +155,14 @@ impl Bank {
         vector.iter().enumerate().map(count).collect()
     }
 
+    /// The [`Bank::vector`] of a network of so many `nodes`, with each count taken per 100 nodes.
+    pub fn per_node(&self, vector: &[f64], nodes: usize) -> Vec<f64> {
+        let value = |(column, count): (usize, f64)| {
+            factor(&self.scales, step_of(column)) * libm::log(OFFSET + 100.0 * count / nodes as f64)
+        };
+        self.counts(vector).into_iter().enumerate().map(value).collect()
+    }
+
     /// The derivative of each value of a [`Bank::vector`] by its count.
     pub fn slopes(&self, vector: &[f64]) -> Vec<f64> {
         let slope = |(column, count)| factor(&self.scales, step_of(column)) / (OFFSET + count);

@@ -1,6 +1,8 @@
 //! One module a command: its arguments, and a `run` that turns them into output.
 
+pub mod compare;
 pub mod evaluate;
+pub mod explain;
 pub mod features;
 pub mod generate;
 pub mod info;

@@ -1,7 +1,9 @@
 //! Tests of the `llna` command, as one program so that they link once.
 
 mod commands;
+mod compare;
 mod evaluate;
+mod explain;
 mod faults;
 mod fetch;
 mod predict;

@@ -23,8 +23,12 @@ pub struct Roc {
     pub class: usize,
     /// The false and the true positive rate at each threshold, from (0, 0) to (1, 1).
     pub points: Vec<[f64; 2]>,
-    /// The area under the curve.
-    pub auc: f64,
+}
+
+impl Roc {
+    fn auc(&self) -> f64 {
+        self.points.windows(2).map(|p| (p[1][0] - p[0][0]) * (p[0][1] + p[1][1]) / 2.0).sum()
+    }
 }
 
 /// The answers that were given with about the same probability.
@@ -43,14 +47,14 @@ pub(crate) fn roc(curves: &[Roc], classes: &[String]) -> Svg {
     let mut curves: Vec<_> = curves.iter().collect();
     let crowded = curves.len() > CATEGORIES.len();
     if crowded {
-        curves.sort_by(|a, b| a.auc.total_cmp(&b.auc));
+        curves.sort_by(|a, b| a.auc().total_cmp(&b.auc()));
         curves.truncate(MAX_CURVES);
     }
     let (named, others) = curves.split_at(if crowded { PICKED_OUT } else { curves.len() });
     let colour = |rank: usize| category(if crowded { rank } else { named[rank].class });
     let entry = |(rank, curve): (usize, &&Roc)| {
         let name = abridged(&classes[curve.class], 36);
-        (Symbol::round(colour(rank)), format!("{name}: AUC {:.3}", curve.auc))
+        (Symbol::round(colour(rank)), format!("{name}: AUC {:.3}", curve.auc()))
     };
     let mut entries: Vec<_> = named.iter().enumerate().map(entry).collect();
     if crowded {

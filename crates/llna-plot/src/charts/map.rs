@@ -16,8 +16,8 @@ const MAX_POINTS: usize = 3000;
 /// The networks as points in a plane.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Map {
-    /// A point for each network, on the first two principal axes.
-    pub points: Vec<[f64; 2]>,
+    /// Each network's place on the first two principal axes, or `None` to leave it out.
+    pub points: Vec<Option<[f64; 2]>>,
     /// The share of all variance that each axis explains, from 0 to 1.
     pub variance: Option<[f64; 2]>,
     /// How the points were computed.
@@ -31,7 +31,11 @@ impl Map {
     pub(crate) fn check(&self, networks: usize) -> Result<(), PlotError> {
         require_count("points of the map", networks, self.points.len())?;
         require_shares("share of variance", self.variance.into_iter().flatten())?;
-        require_drawable("coordinate", self.points.as_flattened().iter().copied())
+        require_drawable("coordinate", self.points.iter().flatten().flatten().copied())
+    }
+
+    fn has(&self, network: usize) -> bool {
+        self.points[network].is_some()
     }
 
     /// The map with a symbol for each of `classes`. `members` has each class's networks, and
@@ -43,6 +47,10 @@ impl Map {
         members: &[Vec<(usize, bool)>],
         outline: &str,
     ) -> Markup {
+        let placed = |class: &Vec<(usize, bool)>| {
+            Vec::from_iter(class.iter().copied().filter(|one| self.has(one.0)))
+        };
+        let members: Vec<_> = members.iter().map(placed).collect();
         let spot = |(class, member): (usize, usize)| {
             let (network, outlined) = members[class][member];
             (network, Symbol { outlined, ..Symbol::of_class(class) }, abridged(&classes[class], 40))
@@ -70,6 +78,7 @@ impl Map {
         name: &str,
         values: &[(usize, f64)],
     ) -> Markup {
+        let values: Vec<_> = values.iter().copied().filter(|one| self.has(one.0)).collect();
         let [low, high] = padded(values.iter().map(|&(_, value)| value));
         let spot = |index: usize| {
             let (network, value) = values[index];
@@ -95,7 +104,11 @@ impl Map {
         hint: &str,
     ) -> Markup {
         let shown = spots.len();
-        let range = |axis: usize| padded(spots.iter().map(|spot| self.points[spot.0][axis]));
+        if shown == 0 {
+            return html! {};
+        }
+        let place = |network: usize| self.points[network].unwrap_or_default();
+        let range = |axis: usize| padded(spots.iter().map(|spot| place(spot.0)[axis]));
         let chart = Chart::new([0, 1].map(range), 290.0);
         let axis = |(index, which): (usize, &str)| match self.variance {
             Some(shares) => {
@@ -106,7 +119,7 @@ impl Map {
         let [across, up] = [(0, "First"), (1, "Second")].map(axis);
         let mark = |(network, symbol, detail): Spot| {
             let tooltip = format!("{}\n{detail}", abridged(names[network].as_ref(), 60));
-            (chart.at(self.points[network]), symbol, tooltip)
+            (chart.at(place(network)), symbol, tooltip)
         };
         let (key, end) = key(chart.end());
         let marks = scatter(spots.into_iter().map(mark).collect());

@@ -27,7 +27,7 @@ pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
 }
 
 /// `value` with `digits` significant digits, or all those before the point if they are more.
-pub(crate) fn significant(value: f64, digits: i32) -> String {
+pub fn significant(value: f64, digits: i32) -> String {
     let size = value.abs();
     let text = if size == 0.0 {
         "0".into()

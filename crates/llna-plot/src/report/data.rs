@@ -108,7 +108,7 @@ pub struct Group {
     pub name: String,
     /// How many networks it has.
     pub networks: usize,
-    /// The first method's figure on them.
+    /// The first method's figure on them, for the first target.
     pub value: f64,
 }
 
@@ -129,7 +129,7 @@ pub enum TwinHandling {
         /// The headline figure with folds that part them, if that was worked out.
         ungrouped: Option<f64>,
     },
-    /// The splits were given, and used as they are.
+    /// The folds were given, or drawn without regard to them.
     AsGiven {
         /// How many tested networks had a twin among those that trained the model.
         leaked: usize,

@@ -45,6 +45,7 @@ pub(super) fn groups(report: &Report) -> Option<Markup> {
             "There " @if groups.len() == 1 { "is " } @else { "are " }
             (counted(groups.len(), "group", "groups")) " of related networks. Each was tested by a "
             "model that had seen none of its members. A small group’s figure is rough."
+            @if report.targets.len() > 1 { " The figures are for " (name(&report.targets[0].name, 60)) "." }
             @if groups.len() > MAX_GROUPS { " These are the " (MAX_GROUPS) " largest." }
         }
         (Table::new(["Group", "Networks", measure.heading()], rows))
@@ -73,9 +74,9 @@ pub(super) fn twins(report: &Report) -> Option<Markup> {
                         b { (report.measure.format(value)) } "."
                     }
                 },
-                TwinHandling::AsGiven { leaked: 0 } => "The given splits keep each set together.",
+                TwinHandling::AsGiven { leaked: 0 } => "No network was tested against its own twin.",
                 TwinHandling::AsGiven { leaked } => {
-                    "The splits were used as given, and "
+                    "The folds were not drawn to keep them together, and "
                     b { (counted(leaked, "tested network", "tested networks")) }
                     " had a twin in training, which can raise the score."
                 },

@@ -119,7 +119,7 @@ impl Classification {
         let curves = self.roc.iter().map(|curve| curve.class);
         require_indices("class", classes, curves.chain(self.calibrated_class))?;
         for curve in &self.roc {
-            require_shares("rate", curve.points.as_flattened().iter().copied().chain([curve.auc]))?;
+            require_shares("rate", curve.points.as_flattened().iter().copied())?;
         }
         let bins = self.calibration.iter().filter(|bin| bin.count > 0);
         require_shares("probability", bins.flat_map(|bin| [bin.predicted, bin.observed]))

@@ -27,7 +27,7 @@ fn comparison(count: usize, text: impl Fn(usize) -> String) -> Comparison {
         outlier_factor: index as f64,
         outlier: index == count - 1,
     };
-    let points = (0..count).map(|index| [index as f64; 2]).collect();
+    let points = (0..count).map(|index| Some([index as f64; 2])).collect();
     Comparison {
         title: text(0),
         method: text(0),

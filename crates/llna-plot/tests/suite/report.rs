@@ -23,7 +23,7 @@ fn report(classes: usize, networks: usize, text: impl Fn(usize) -> String) -> Re
         |step: usize, node: usize| [1.0, ((step * 7919 + node).pow(3) % 251) as f64 / 250.0, -0.5];
     let patterns = Patterns::from_fn(20..100, &[3; 200], noise).unwrap();
     let example = |network| Example { network, title: text(network), patterns: patterns.clone() };
-    let curve = |class| Roc { class, points: vec![[0.0; 2], [0.2, 0.8], [1.0; 2]], auc: 0.8 };
+    let curve = |class| Roc { class, points: vec![[0.0; 2], [0.2, 0.8], [1.0; 2]] };
     let classification = Classification {
         classes: (0..classes).map(&text).collect(),
         confusion: Array2::from_shape_fn((classes, classes), |(a, b)| ((a + b) % 3) as f64),
@@ -60,7 +60,7 @@ fn report(classes: usize, networks: usize, text: impl Fn(usize) -> String) -> Re
             handling: TwinHandling::AsGiven { leaked: 1 },
         }),
         map: Some(Map {
-            points: (0..networks).map(|index| [index as f64, 1.0]).collect(),
+            points: (0..networks).map(|index| Some([index as f64, 1.0])).collect(),
             variance: Some([0.5, 0.125]),
             caption: text(0),
         }),
@@ -160,6 +160,7 @@ fn the_checks_of_a_study_are_stated() {
     report.permutations = Some(PermutationTest { permutations: 999, p_value: 0.001 });
     assert!(section(&report, "result").contains("It is 0.0010, from evaluating again with 999"));
     assert!(section(&report, "probabilities").contains("miss it by 8.0 points"));
+    assert!(section(&report, "probabilities").contains("n1: AUC 0.800"));
     assert!(section(&report, "map").contains("explain 62.5% of the variance"));
     assert!(section(&report, "choices").ends_with("n1 93 of 100 n0 7 of 100"));
     assert!(section(&report, "groups").ends_with("Accuracy n0 2 50.0%"));
@@ -256,6 +257,6 @@ fn inconsistent_reports_are_refused() {
         refusal(|r| classification(r).classes.truncate(1)),
         "rows of the confusion matrix: expected 1, found 2"
     );
-    let nan = refusal(|r| r.map.as_mut().unwrap().points[1][1] = f64::NAN);
+    let nan = refusal(|r| r.map.as_mut().unwrap().points[1] = Some([0.0, f64::NAN]));
     assert_eq!(nan, "coordinate NaN is out of range");
 }

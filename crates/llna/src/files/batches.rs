@@ -20,15 +20,19 @@ pub struct Batch {
 }
 
 struct Member {
-    name: String,
+    network: Network,
     smiles: Option<String>,
-    graph: Graph,
 }
 
 impl Batch {
     /// A molecule's SMILES, as its file spells it.
     pub fn smiles(&self, index: usize) -> Option<&str> {
         self.members[index].smiles.as_deref()
+    }
+
+    /// The networks, with the names of their nodes.
+    pub fn networks(&self) -> impl Iterator<Item = &Network> {
+        self.members.iter().map(|member| &member.network)
     }
 
     fn is_full(&self) -> bool {
@@ -43,15 +47,15 @@ impl Networks for Batch {
     }
 
     fn graph(&self, index: usize) -> Result<Cow<'_, Graph>, Error> {
-        Ok(Cow::Borrowed(&self.members[index].graph))
+        Ok(Cow::Borrowed(&self.members[index].network.graph))
     }
 
     fn contents(&self) -> Contents {
-        Contents::of_any(self.members.iter().map(|member| &member.graph))
+        Contents::of_any(self.members.iter().map(|member| &member.network.graph))
     }
 
     fn name(&self, index: usize) -> Cow<'_, str> {
-        (&*self.members[index].name).into()
+        (&*self.members[index].network.name).into()
     }
 }
 
@@ -67,10 +71,11 @@ pub fn for_each_batch<E: Send + From<Error>>(
     let (mut held, mut growing) = (Batch::default(), Batch::default());
     for dataset in datasets {
         let dataset = dataset.map_err(Error::File)?;
-        let add = |index, Network { name, graph, .. }| {
-            growing.bytes += bytes(&graph);
+        let add = |index, network: Network| {
+            // A node's name takes about 16 bytes.
+            growing.bytes += bytes(&network.graph) + 16 * network.graph.node_count();
             let smiles = dataset.smiles(index).map(String::from);
-            growing.members.push(Member { name, smiles, graph });
+            growing.members.push(Member { network, smiles });
             if !growing.is_full() {
                 return Ok(());
             }

@@ -1,7 +1,6 @@
 //! Testing methods that are ready, and their baselines, on one set of folds.
 
 use std::cmp::Reverse;
-use std::ops::ControlFlow;
 
 use llna_eval::{
     Detail, Estimate, FoldAnswers, Folds, Prepared, Rows, Score, Target, Training, answer_folds,
@@ -11,7 +10,7 @@ use llna_eval::{
 use super::assessment::{Assessment, Judge};
 use super::baselines::{constant_baseline, size_baseline};
 use super::{Grouping, Protocol, Study, Twins};
-use crate::host::advance;
+use crate::host::{Quiet, advance};
 use crate::inexact::note_inexact;
 use crate::plan::Plan;
 use crate::targets::for_search;
@@ -295,13 +294,4 @@ fn leaked(twins: &[usize], folds: &Folds) -> usize {
         test.iter().for_each(|&network| has_leaked[network] |= trains[twins[network]]);
     }
     has_leaked.into_iter().filter(|&has| has).count()
-}
-
-/// A host that can still cancel, but shows nothing.
-struct Quiet<'a>(&'a dyn Host);
-
-impl Host for Quiet<'_> {
-    fn advance(&self, _: usize) -> ControlFlow<()> {
-        self.0.advance(0)
-    }
 }

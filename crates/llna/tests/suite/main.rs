@@ -1,7 +1,9 @@
 //! The pipeline's tests, as one program so that they link once.
 
+mod compare;
 mod describe;
 mod evaluate;
+mod explain;
 #[cfg(feature = "files")]
 mod files;
 mod model;

@@ -108,10 +108,6 @@ impl Summary {
     }
 
     /// Names the networks that cannot be told apart, and says what became of them.
-    pub fn twins_note(&self) -> Option<String> {
-        Some(self.twins().join(" ")).filter(|note| !note.is_empty())
-    }
-
     fn twins(&self) -> Vec<String> {
         let Study { twins, names, score, .. } = &self.study;
         let count: usize = twins.sets.iter().map(Vec::len).sum();
