@@ -10,7 +10,7 @@ use netgen::{Generator, Model};
 use wait4::Wait4;
 
 use super::formats::write_tu;
-use super::networks::network;
+use super::networks::{METHODS, network};
 use super::tables::{duration, show};
 use super::timing::{build_llna, time_in_python};
 
@@ -40,7 +40,7 @@ fn write_dataset(scratch: &Path, (_, count, class_of): Case) -> Result<PathBuf> 
 }
 
 /// Runs one command line in `scratch`, and gives its time and peak memory.
-fn measure(llna: &Path, scratch: &Path, line: &str) -> Result<String> {
+pub fn measure(llna: &Path, scratch: &Path, line: &str) -> Result<String> {
     let mut command = Command::new(llna);
     command.current_dir(scratch).args(line.split(' ')).stdout(Stdio::null()).stderr(Stdio::null());
     // On Linux a child starts with its parent's peak, unless that is reset.
@@ -57,7 +57,7 @@ pub fn run(scratch: &Path) -> Result<()> {
     let mut rows = Vec::new();
     for case in CASES {
         write_dataset(scratch, case)?;
-        for method in Method::ALL {
+        for method in METHODS {
             let data = case.1;
             rows.push(vec![
                 case.0.into(),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use llna::{Describer, Graph, Method, Options};
 use llna_core::{Automaton, CpuPath, Schedule, Starts};
 
-use super::networks::{MODELS, network};
+use super::networks::{METHODS, MODELS, network};
 use super::tables::{duration, ratio, show};
 use super::timing::{Yardstick, on_threads, seconds};
 
@@ -70,7 +70,7 @@ pub fn describe(yardstick: &Yardstick) -> Result<()> {
         let graphs: Vec<_> = graphs.collect::<Result<_>>()?;
         let plain = yardstick.seconds(&graphs[0])?;
         let mut row = vec![format!("{model}, N = {nodes}, k = {degree}")];
-        for method in Method::ALL {
+        for method in METHODS {
             let (describer, mut turn) = (describer(method)?, graphs.iter().cycle());
             let ours =
                 seconds(|| Ok(turn.next().map(|graph| describer.describe(graph)).transpose()?))?;
@@ -78,7 +78,7 @@ pub fn describe(yardstick: &Yardstick) -> Result<()> {
         }
         rows.push(row);
     }
-    let header: Vec<_> = ["Networks"].into_iter().chain(Method::ALL.map(Method::name)).collect();
+    let header: Vec<_> = ["Networks"].into_iter().chain(METHODS.map(Method::name)).collect();
     show(
         "From a graph to its vector, and that speed against the yardstick's bare evolution",
         &header,

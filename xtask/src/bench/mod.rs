@@ -1,8 +1,10 @@
 //! `cargo xtask bench`. Each ratio is of two times taken in the same run.
 
+mod against;
 mod commands;
 mod formats;
 mod kernels;
+mod many;
 mod molecules;
 mod networks;
 mod peers;
@@ -13,7 +15,8 @@ mod timing;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use clap::ValueEnum;
 
 use crate::console::print;
 
@@ -33,6 +36,12 @@ pub struct Args {
     /// that has rdkit, scikit-learn, igraph and wwl
     #[arg(long, default_value = "python3")]
     python: PathBuf,
+    /// against: another build of the llna command
+    #[arg(long, value_name = "PROGRAM")]
+    other: Option<PathBuf>,
+    /// The folder for each suite's tables [default: results/speed]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -51,6 +60,10 @@ enum Suite {
     Formats,
     /// Each command, on many, odd and tiny inputs
     Commands,
+    /// Up to a million networks, and a thousand classes
+    Many,
+    /// Whole commands against another build, such as the last release
+    Against,
     /// The Python package, on many and large networks
     Python,
     /// Against scikit-learn, igraph and GraKeL
@@ -65,7 +78,11 @@ pub fn run(args: &Args, datasets: &Path) -> Result<()> {
     let default = [Suite::Evolution, Suite::Describe, Suite::Large, Suite::Search];
     let scratch = tempfile::tempdir()?;
     let scratch = scratch.path();
-    print(format_args!("On {}; one thread unless stated.\n", crate::machine::hardware()))?;
+    let out = args.out.clone().unwrap_or_else(|| crate::machine::in_repository("results/speed"));
+    std::fs::create_dir_all(&out).with_context(|| out.display().to_string())?;
+    let (version, hardware) = (env!("CARGO_PKG_VERSION"), crate::machine::hardware());
+    let conditions = format!("llna {version} on {hardware}; one thread unless stated.\n");
+    print(&conditions)?;
     for suite in if args.suites.is_empty() { &default[..] } else { &args.suites } {
         let yardstick = || timing::Yardstick::build(scratch);
         timing::on_threads(1, || match suite {
@@ -76,11 +93,21 @@ pub fn run(args: &Args, datasets: &Path) -> Result<()> {
             Suite::Scaling => scaling::run(&args.nodes),
             Suite::Formats => formats::run(scratch),
             Suite::Commands => commands::run(scratch),
+            Suite::Many => many::run(scratch),
+            Suite::Against => against::run(
+                args.other.as_ref().context("give --other PROGRAM")?,
+                datasets,
+                scratch,
+            ),
             Suite::Python => commands::python(&args.python, scratch),
             Suite::Peers => peers::run(&args.python, datasets, scratch),
             Suite::Molecules => molecules::run(&args.python, datasets),
             Suite::Gpu => search::gpu(&args.dataset, scratch),
         })?;
+        let name = suite.to_possible_value().context("a suite has a name")?.get_name().to_owned();
+        let tables = tables::take_shown().join("\n");
+        let page = format!("# `cargo xtask bench {name}`\n\n{conditions}\n{tables}");
+        netio::write_atomically(out.join(name + ".md"), page)?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use llna::{Graph, Method};
 
 use super::kernels::describer;
-use super::networks::network;
+use super::networks::{METHODS, network};
 use super::tables::{duration, show};
 use super::timing::seconds;
 
@@ -33,14 +33,14 @@ pub fn run(sizes: &[u32]) -> Result<()> {
         let mut row =
             vec![shape.into(), nodes.to_string(), duration(seconds(|| build(shape, nodes))?)];
         let graph = build(shape, nodes)?;
-        for method in Method::ALL {
+        for method in METHODS {
             let describer = describer(method)?;
             row.push(duration(seconds(|| Ok(describer.describe(&graph)?))?));
         }
         rows.push(row);
     }
     let header: Vec<_> =
-        ["Shape", "Nodes", "Making it"].into_iter().chain(Method::ALL.map(Method::name)).collect();
+        ["Shape", "Nodes", "Making it"].into_iter().chain(METHODS.map(Method::name)).collect();
     show(
         "From a graph to its vector, by size; random networks have a mean degree of 8",
         &header,

@@ -1,12 +1,23 @@
-//! How measurements are printed.
+//! How measurements are printed and kept.
+
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 
 use crate::console::print;
 use crate::markdown::table;
 
+static SHOWN: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
 pub fn show(title: &str, header: &[impl AsRef<str>], rows: &[Vec<String>]) -> Result<()> {
-    print(format_args!("{title}\n\n{}", table(header, rows)))
+    let text = format!("{title}\n\n{}", table(header, rows));
+    SHOWN.lock().unwrap_or_else(PoisonError::into_inner).push(text.clone());
+    print(text)
+}
+
+/// The tables that were shown since the last call.
+pub fn take_shown() -> Vec<String> {
+    std::mem::take(&mut SHOWN.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
 pub fn ratio(slower: f64, faster: f64) -> String {

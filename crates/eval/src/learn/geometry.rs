@@ -12,11 +12,6 @@ use crate::metric::{DistanceTable, Metric, Sums, View};
 use crate::rows::BATCH;
 use crate::{EvalError, Rows};
 
-/// Sparse vectors within this many σ differ by rounding alone, as one matrix saved twice does.
-const ROUNDING: f32 = 0.005;
-/// Rounding moves other views more, since a few values cross thresholds.
-const ROUNDING_ELSEWHERE: f32 = 0.1;
-
 /// Beyond the exact learners' rows, a view is folded so that it has no more coordinates than this
 /// in all: into 4,096 dimensions up to 24,000 rows, 2,048 up to 48,000, and so on.
 const MOST_COORDINATES: usize = 100_000_000;
@@ -105,28 +100,9 @@ impl Geometry {
 
     /// For each row, the first row that no view tells from it.
     pub fn twins(&self) -> Vec<usize> {
-        let Metric { frames, points, rates, .. } = &self.metric;
-        let is_sparse = |view: usize| matches!(frames[view].view, View::Sparse(_));
-        let rounds = (0..frames.len()).any(|view| is_sparse(view) && rates[view] > 0.0);
-        let Some(table) = self.table.as_ref().filter(|_| rounds) else {
-            return first_of_equals(self.metric.len(), |row, hasher| {
-                points.iter().for_each(|points| points.hash(row, hasher));
-            });
-        };
-        let is_twin = |from: usize, to: usize| {
-            table.views.iter().zip(rates).enumerate().all(|(view, (distances, rate))| {
-                distances.row(from)[to] * rate
-                    <= if is_sparse(view) { ROUNDING } else { ROUNDING_ELSEWHERE }
-            })
-        };
-        let first_twin = |row: usize| {
-            let from = table.place(row).expect("the table has all rows");
-            let twins = (0..table.len()).filter(|&to| is_twin(from, to));
-            twins.map(|to| table.rows[to]).min().unwrap_or(row)
-        };
-        let mut twins: Vec<usize> = (0..table.len()).into_par_iter().map(first_twin).collect();
-        (0..twins.len()).for_each(|row| twins[row] = twins[twins[row]]);
-        twins
+        first_of_equals(self.metric.len(), |row, hasher| {
+            self.metric.points.iter().for_each(|points| points.hash(row, hasher));
+        })
     }
 }
 
