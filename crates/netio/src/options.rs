@@ -42,6 +42,8 @@ pub struct ReadOptions {
     pub merge_compartments: bool,
     /// SBML: metabolites to leave out, by id (with or without its compartment) or by name.
     pub drop_metabolites: Vec<String>,
+    /// TU sets: a line of several node labels is one label. Models of format 1 were trained so.
+    pub joint_node_labels: bool,
     /// What was inferred from networks that came as tensors. It has no bearing on files.
     pub tensors: Option<TensorLayout>,
 }

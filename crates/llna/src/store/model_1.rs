@@ -87,6 +87,7 @@ pub(super) fn read(content: &[u8]) -> Result<Model, Damage> {
         decode(content)?;
     let Reading1 { min_weight, node_label_attribute, merge_compartments, drop_metabolites } =
         reading;
+    let has_labels = matches!(descriptor, Descriptor1::Bank { node_labels: true, .. });
     let descriptor = descriptor.migrate()?;
     Ok(Model {
         method: descriptor.method(),
@@ -102,6 +103,7 @@ pub(super) fn read(content: &[u8]) -> Result<Model, Damage> {
         reading: json!({
             "min_weight": min_weight,
             "node_labels": Vec::from_iter(node_label_attribute),
+            "joint_node_labels": has_labels,
             "merge_compartments": merge_compartments,
             "drop_metabolites": drop_metabolites,
         }),

@@ -116,3 +116,23 @@ fn models_of_format_1_read_files_as_they_did_and_survive_format_2() {
     }
     assert!(found.lines().eq(String::from_utf8(read("probes-1.txt")).unwrap().lines()), "{found}");
 }
+
+#[cfg(feature = "files")]
+#[test]
+fn a_model_of_format_1_takes_a_line_of_labels_for_one_label() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/fixtures");
+    let model =
+        Model::from_bytes(&std::fs::read(folder.join("labelled-1.model")).unwrap()).unwrap();
+    let set = tempfile::tempdir().unwrap();
+    for (part, text) in
+        [("A", "1, 2\n2, 1\n"), ("graph_indicator", "1\n1\n"), ("node_labels", "0, 3\n1, 2\n")]
+    {
+        std::fs::write(set.path().join(format!("set_{part}.txt")), text).unwrap();
+    }
+    let read =
+        llna::files::open_like(&[set.path()], &Default::default(), &model.reading().unwrap(), &())
+            .unwrap();
+    let graph = read.graph(0).unwrap();
+    assert_eq!(graph.node_labels().len(), 1);
+    assert_eq!(graph.labels().unwrap(), ["0, 3", "1, 2"].map(netgraph::Label::of));
+}

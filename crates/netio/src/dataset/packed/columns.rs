@@ -129,9 +129,15 @@ pub(super) struct SpooledAttributes {
 }
 
 impl SpooledAttributes {
-    pub fn read(labels: Option<&Path>, numbers: Option<&Path>, expected: Expected) -> Result<Self> {
+    /// With `is_joint`, a line of labels is one label.
+    pub fn read(
+        labels: Option<&Path>,
+        is_joint: bool,
+        numbers: Option<&Path>,
+        expected: Expected,
+    ) -> Result<Self> {
         let (labels, numbers) = rayon::join(
-            || labels.map(|path| read_labels(path, expected)).transpose(),
+            || labels.map(|path| read_labels(path, is_joint, expected)).transpose(),
             || numbers.map(|path| read_numbers(path, expected)).transpose(),
         );
         Ok(Self { labels: labels?, numbers: numbers? })
@@ -146,7 +152,7 @@ impl SpooledAttributes {
                 is_whole = !block.text.contains(['.', 'e', 'E']);
             }
         }
-        Self::read(path.filter(|_| is_whole), path.filter(|_| !is_whole), expected)
+        Self::read(path.filter(|_| is_whole), false, path.filter(|_| !is_whole), expected)
     }
 
     pub fn gather(&self, rows: impl Iterator<Item = Range<usize>> + Clone) -> Parsed<Attributes> {
@@ -157,7 +163,7 @@ impl SpooledAttributes {
     }
 }
 
-fn read_labels(path: &Path, expected: Expected) -> Result<Columns<u64>> {
+fn read_labels(path: &Path, is_joint: bool, expected: Expected) -> Result<Columns<u64>> {
     let digits: [u64; 10] = std::array::from_fn(|digit| Label::of(&digit.to_string()).0);
     let read = |separator| {
         Columns::read(path, "labels", expected, |line, labels| {
@@ -171,7 +177,7 @@ fn read_labels(path: &Path, expected: Expected) -> Result<Columns<u64>> {
         })
     };
     // The temporal sets list a varying number of times and states, which together are one label.
-    read(',').or_else(|_| read('\n'))
+    read(if is_joint { '\n' } else { ',' }).or_else(|_| read('\n'))
 }
 
 fn read_numbers(path: &Path, expected: Expected) -> Result<Columns<f32>> {

@@ -83,8 +83,15 @@ pub(super) fn read(
         });
     }
     let (node_attributes, arc_attributes) = rayon::join(
-        || SpooledAttributes::read(part("node_labels"), part("node_attributes"), each_node),
-        || SpooledAttributes::read(part("edge_labels"), part("edge_attributes"), each_arc),
+        || {
+            SpooledAttributes::read(
+                part("node_labels"),
+                options.joint_node_labels,
+                part("node_attributes"),
+                each_node,
+            )
+        },
+        || SpooledAttributes::read(part("edge_labels"), false, part("edge_attributes"), each_arc),
     );
     (graphs.node_attributes, graphs.arc_attributes) = (node_attributes?, arc_attributes?);
     let is_own = |file: &&PathBuf| {
