@@ -69,7 +69,13 @@ impl Describer {
         let vector = |descriptor: &Descriptor| match descriptor {
             Descriptor::NamedNodes { .. } => Names::default().nodes(graph),
             Descriptor::NamedEdges { names, .. } => names.edges(graph),
-            Descriptor::Neighborhoods { reads } => neighborhood_counts(graph, reads),
+            Descriptor::Neighborhoods { reads, roots } => {
+                let mut counts = neighborhood_counts(graph, reads);
+                if *roots {
+                    counts.iter_mut().for_each(|(_, count)| *count = count.sqrt());
+                }
+                counts
+            }
             _ => SparseRow::new(),
         };
         self.sparse.iter().map(vector).collect()

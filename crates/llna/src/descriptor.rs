@@ -37,6 +37,8 @@ pub enum Descriptor {
     Neighborhoods {
         /// The labels that it reads.
         reads: Contents,
+        /// Whether its values are the square roots of the counts.
+        roots: bool,
     },
     /// Classical structural measures.
     Structural {
@@ -106,7 +108,7 @@ impl Descriptor {
             Self::NamedEdges { naming, names: Names { weights, direction }, .. } => {
                 Contents { naming, weights, direction, ..Contents::default() }
             }
-            Self::Neighborhoods { ref reads } => reads.clone(),
+            Self::Neighborhoods { ref reads, .. } => reads.clone(),
             Self::Structural { .. } | Self::Evolved { .. } => Contents::default(),
         }
     }
@@ -199,7 +201,10 @@ impl fmt::Display for Descriptor {
             Self::Bank { .. } => return write!(formatter, "bank{with_data}"),
             Self::NamedNodes { .. } => return formatter.write_str("named nodes"),
             Self::NamedEdges { .. } => return write!(formatter, "named edges{with_data}"),
-            Self::Neighborhoods { .. } => return formatter.write_str("labelled neighbourhoods"),
+            Self::Neighborhoods { roots: true, .. } => {
+                return formatter.write_str("neighbourhoods");
+            }
+            Self::Neighborhoods { .. } => return formatter.write_str("raw neighbourhood counts"),
             Self::Structural { .. } => {
                 return write!(formatter, "{}", self.method());
             }

@@ -5,10 +5,11 @@
 
 use llna_eval::{Candidate, Fit, Menu, Term};
 use llna_features::{Bank, Scales};
+use netgraph::Contents;
 
 use crate::described::views;
 use crate::survey::Survey;
-use crate::{Descriptor, Options, Targets};
+use crate::{Descriptor, Options, Targets, Task};
 
 /// With more classes, ridge is fitted, whose cost hardly grows with them, in place of an SVM for
 /// every pair.
@@ -40,7 +41,11 @@ impl<'a> MenuBuilder<'a> {
         let simple = Scales { node_labels: scales.node_labels.clone(), ..Scales::default() };
         let is_all = simple == *scales;
         let simple = self.bank(simple);
-        self.offer(0, &[Term::laplace(simple, 1.0)], Bank::C);
+        let has_columns = scales.node_labels.len() > 1;
+        if has_columns {
+            self.offer_neighborhoods(simple, scales);
+        }
+        self.offer(has_columns.into(), &[Term::laplace(simple, 1.0)], Bank::C);
         if is_all {
             return;
         }
@@ -51,6 +56,23 @@ impl<'a> MenuBuilder<'a> {
             let backbones = self.bank(Scales { backbones: true, ..scales.clone() });
             self.offer(1, &[Term::gauss(backbones, 1.0)], Bank::C);
         }
+    }
+
+    /// Offers the view `bank` together with the exact counts of labelled neighbourhoods. With
+    /// several label columns, as in molecules, that is usually better than the bank alone.
+    fn offer_neighborhoods(&mut self, bank: usize, scales: &Scales) {
+        let reads = Contents { node_labels: scales.node_labels.clone(), ..Contents::default() };
+        let roots = self.view(Descriptor::Neighborhoods { reads: reads.clone(), roots: true });
+        if self.targets.task() == Task::Classify {
+            return self.offer(0, &[Term::laplace(bank, 0.5), Term::laplace(roots, 0.5)], Bank::C);
+        }
+        self.offer(0, &[Term::laplace(bank, 1.0), Term::linear(roots, 1.0)], Bank::C);
+        // A target that is a plain sum over the nodes is linear only in the counts themselves. The
+        // roots stay, as the sample on which candidates are judged is small enough to underrate them.
+        let counts = self.view(Descriptor::Neighborhoods { reads, roots: false });
+        let kernel =
+            [Term::laplace(bank, 1.0), Term::linear(roots, 0.5), Term::linear(counts, 2.0)];
+        self.offer(1, &kernel, Bank::C);
     }
 
     /// Offers the named edges, and the named nodes if those differ.

@@ -25,7 +25,9 @@ impl View {
     pub fn new(descriptor: &Descriptor) -> Option<Self> {
         match descriptor {
             Descriptor::Bank { .. } => descriptor.bank().map(|bank| Self::Bank(bank.into())),
-            Descriptor::Neighborhoods { reads } => Some(Self::Neighborhoods(reads.clone(), false)),
+            Descriptor::Neighborhoods { reads, roots } => {
+                Some(Self::Neighborhoods(reads.clone(), *roots))
+            }
             Descriptor::NamedNodes { .. } => Some(Self::NamedNodes),
             Descriptor::NamedEdges { names, .. } => Some(Self::NamedEdges(*names)),
             Descriptor::Structural { .. } | Descriptor::Evolved { .. } => None,

@@ -15,7 +15,7 @@ pub(super) enum StoredDescriptor {
     Bank { seed: u64, scales: Box<StoredScales> },
     NamedNodes { naming: StoredNaming },
     NamedEdges { naming: StoredNaming, weights: bool, direction: bool, optional: String },
-    Neighborhoods { reads: StoredContents },
+    Neighborhoods { reads: StoredContents, roots: bool },
     Structural { seed: u64 },
     Dtep { runs: Runs, bins: Vec<usize> },
     Bp { runs: Runs, window: usize },
@@ -68,7 +68,9 @@ impl From<&Descriptor> for StoredDescriptor {
                     optional: optional.to_string(),
                 }
             }
-            Descriptor::Neighborhoods { reads } => Self::Neighborhoods { reads: reads.into() },
+            Descriptor::Neighborhoods { reads, roots } => {
+                Self::Neighborhoods { reads: reads.into(), roots: *roots }
+            }
             Descriptor::Structural { seed } => Self::Structural { seed: *seed },
             Descriptor::Evolved { evolution, measure } => {
                 let Evolution { rule, schedule, starts, seed } = *evolution;
@@ -101,8 +103,8 @@ impl StoredDescriptor {
                 let (naming, names) = (naming.into(), Names { weights, direction });
                 return Ok(Descriptor::NamedEdges { naming, names, optional: optional.parse()? });
             }
-            Self::Neighborhoods { reads } => {
-                return Ok(Descriptor::Neighborhoods { reads: reads.into() });
+            Self::Neighborhoods { reads, roots } => {
+                return Ok(Descriptor::Neighborhoods { reads: reads.into(), roots });
             }
             Self::Structural { seed } => return Ok(Descriptor::Structural { seed }),
             Self::Dtep { runs, bins } => {

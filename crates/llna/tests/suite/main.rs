@@ -7,6 +7,7 @@ mod explain;
 #[cfg(feature = "files")]
 mod files;
 mod model;
+mod neighborhoods;
 mod search;
 
 use llna::study::{Protocol, Study};
