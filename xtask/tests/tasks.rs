@@ -62,6 +62,19 @@ fn an_export_added_as_ones_own_database_scores_the_same() {
     let of = |name| table.lines().filter_map(|line| line.strip_prefix(name)).collect::<Vec<_>>();
     assert!(table.starts_with("database,method,accuracy,std\n"));
     assert_eq!((of("own,").len(), of("own,")), (6, of("tiny,")));
+
+    // A clone that lacks a database keeps its row, but only for the same command.
+    let stored = || {
+        ["csv", "md"].map(|kind| {
+            fs::read_to_string(folder.path().join(format!("out/table2.{kind}"))).unwrap()
+        })
+    };
+    let before = stored();
+    fs::remove_dir_all(folder.path().join("tiny")).unwrap();
+    xtask(folder.path(), "reproduce table2 --repeats 2 --out out").unwrap();
+    assert_eq!(stored(), before);
+    xtask(folder.path(), "reproduce table2 --repeats 1 --out out").unwrap();
+    assert!(!stored()[0].contains("own,"));
 }
 
 #[test]

@@ -36,10 +36,10 @@ pub fn run(args: &Args, datasets: &Path) -> Result<()> {
     if wants(Table2) || wants(Table1) {
         let scores = tables::Scores::measure(&lab, &recipes, wants(Table2))?;
         if wants(Table2) {
-            results.write(Table2, scores.table2()?)?;
+            results.write(Table2, scores.table2(&results.stored(Table2))?)?;
         }
         if wants(Table1) {
-            results.write(Table1, scores.table1()?)?;
+            results.write(Table1, scores.table1(&results.stored(Table1))?)?;
         }
     }
     if wants(Benchmarks) && args.only.is_empty() {

@@ -27,6 +27,14 @@ pub struct Section {
     pub files: Vec<(&'static str, Vec<u8>)>,
 }
 
+/// A row of a stored table.
+pub struct Figure {
+    pub database: String,
+    pub method: String,
+    /// The mean and the standard deviation, as shares.
+    pub score: (f64, f64),
+}
+
 pub struct Results<'a> {
     args: &'a Args,
     folder: PathBuf,
@@ -68,6 +76,21 @@ impl<'a> Results<'a> {
             Experiment::each().filter_map(|each| std::fs::read_to_string(file(each, "md")).ok());
         let page: Vec<_> = [INTRODUCTION.to_owned()].into_iter().chain(stored).collect();
         Ok(write_atomically(readme, page.join("\n"))?)
+    }
+
+    /// The figures that this same command stored earlier, if it did.
+    pub fn stored(&self, experiment: Experiment) -> Vec<Figure> {
+        let file = |extension| self.folder.join(experiment.name()).with_extension(extension);
+        let source = format!("From `{}`,", self.command(experiment));
+        let is_ours = std::fs::read_to_string(file("md")).is_ok_and(|text| text.contains(&source));
+        let table = csv::Reader::from_path(file("csv")).ok().filter(|_| is_ours);
+        let rows = table.into_iter().flat_map(|table| table.into_deserialize().flatten());
+        rows.map(|(database, method, mean, std): (_, _, f64, f64)| Figure {
+            database,
+            method,
+            score: (mean / 100.0, std / 100.0),
+        })
+        .collect()
     }
 
     fn command(&self, experiment: Experiment) -> String {

@@ -7,7 +7,7 @@ use llna_features::{BinaryPatterns, Omega};
 
 use super::args::METHODS;
 use super::lab::Lab;
-use super::results::{Section, accuracy, csv, not_run, protocol, title_of};
+use super::results::{Figure, Section, csv, not_run, protocol, spread, title_of};
 use crate::markdown::table;
 use crate::recipe::Recipe;
 
@@ -80,19 +80,31 @@ impl<'a> Scores<'a> {
         Ok(by_method)
     }
 
-    pub fn table2(&self) -> Result<Section> {
+    pub fn table2(&self, stored: &[Figure]) -> Result<Section> {
         let remark = "The bank is not in the paper: it uses no rule of the database's, and a kernel \
                       SVM where the others use a linear one.";
         let rows: Vec<_> = self.rows.iter().collect();
-        self.section("Table 2: every method on every database", remark, &rows, &self.methods)
+        self.section(
+            "Table 2: every method on every database",
+            remark,
+            &rows,
+            &self.methods,
+            stored,
+        )
     }
 
-    pub fn table1(&self) -> Result<Section> {
+    pub fn table1(&self, stored: &[Figure]) -> Result<Section> {
         let remark = "A stand-in is not the paper's sample, so its figures are not comparable.";
         let rows: Vec<_> = self.rows.iter().filter(|row| row.recipe.generate.is_none()).collect();
         let methods: Vec<_> =
             OMEGAS.into_iter().filter(|method| self.methods.contains(method)).collect();
-        self.section("Table 1: the two Ω vectors on the real databases", remark, &rows, &methods)
+        self.section(
+            "Table 1: the two Ω vectors on the real databases",
+            remark,
+            &rows,
+            &methods,
+            stored,
+        )
     }
 
     fn section(
@@ -101,13 +113,30 @@ impl<'a> Scores<'a> {
         remark: &str,
         rows: &[&Row<'_>],
         methods: &[usize],
+        stored: &[Figure],
     ) -> Result<Section> {
+        // A database that is not on this machine keeps the figures from one that had it.
+        let score = |row: &Row<'_>, method: usize| {
+            let is_it =
+                |old: &&Figure| old.database == row.recipe.name && old.method == METHODS[method];
+            let measured = row.by_method[method].as_ref().map(|found| (found.accuracy, found.std));
+            measured.or_else(|| Some(stored.iter().find(is_it)?.score))
+        };
+        let absent = rows.iter().filter(|row| row.recipe.remedy().is_some());
+        let (kept, never_run): (Vec<&&Row<'_>>, Vec<_>) =
+            absent.partition(|row| methods.iter().any(|&method| score(row, method).is_some()));
+        for Row { recipe, .. } in kept {
+            let remedy = recipe.remedy().unwrap_or_default();
+            eprintln!(
+                "note: {} is absent, so its stored figures are kept; to measure them again: {remedy}",
+                recipe.name
+            );
+        }
         let mut header = vec!["Database"];
         header.extend(methods.iter().map(|&method| TITLES[method]));
         header.push("*Published* Ω 40,100; Ω 60,100");
         let cells = |row: &&Row<'_>| {
-            let cell =
-                |&method: &usize| row.by_method[method].as_ref().map_or("not run".into(), accuracy);
+            let cell = |&method: &usize| score(row, method).map_or("not run".into(), spread);
             let published = row.recipe.published.as_ref().map(|figures| figures.join("; "));
             [title_of(row.recipe)]
                 .into_iter()
@@ -117,15 +146,15 @@ impl<'a> Scores<'a> {
         };
         let figures = rows.iter().flat_map(|row| {
             methods.iter().filter_map(|&method| {
-                let found = row.by_method[method].as_ref()?;
-                Some((row.recipe.name.as_str(), METHODS[method], found.accuracy, found.std))
+                let (mean, std) = score(row, method)?;
+                Some((row.recipe.name.as_str(), METHODS[method], mean, std))
             })
         });
         let markdown = format!(
             "{} {remark}\n\n{}{}",
             protocol(self.repeats),
             table(&header, &rows.iter().map(cells).collect::<Vec<_>>()),
-            not_run(rows.iter().map(|row| row.recipe)),
+            not_run(never_run.iter().map(|row| row.recipe)),
         );
         Ok(Section { title, markdown, files: vec![("csv", csv(figures)?)] })
     }
