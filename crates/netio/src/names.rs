@@ -313,8 +313,10 @@ impl Interner {
         let names = (0..self.len() as u32).map(|node| self.name(node));
         let is_odd = |name: &&str| is_whole_spelling(name) && name.contains(['.', ',', '+']);
         // Chinese and Japanese keyboards type digits of full width.
-        let is_wide =
-            |name: &&str| !name.is_empty() && name.chars().all(|c| ('０'..='９').contains(&c));
+        let is_wide = |name: &&str| {
+            name.starts_with(|c| ('０'..='９').contains(&c))
+                && spelled_whole(&loosely(name)).is_some()
+        };
         if self.by_hash.is_empty() || !names.clone().any(|name| is_odd(&name) || is_wide(&name)) {
             return Ok(None);
         }
@@ -327,13 +329,16 @@ impl Interner {
             )));
         }
         let mut plain = Self { small: self.small, ..Self::for_text("") };
-        let node = |name| match Some(name).filter(is_odd).and_then(spelled_whole) {
-            Some(number) => plain.node(itoa::Buffer::new().format(number)),
-            None if is_wide(&name) => plain.node(&loosely(name)),
-            None => plain.node(name),
+        let node = |name| {
+            let narrow = is_wide(&name).then(|| loosely(name));
+            match narrow.as_deref().or(Some(name).filter(is_odd)).and_then(spelled_whole) {
+                Some(number) => plain.node(itoa::Buffer::new().format(number)),
+                None => plain.node(name),
+            }
         };
-        let merged = names.map(node).collect();
-        Ok((plain.len() < self.len()).then_some((merged, plain)))
+        let merged = names.clone().map(node).collect();
+        let matters = plain.len() < self.len() || names.clone().any(|name| is_wide(&name));
+        Ok(matters.then_some((merged, plain)))
     }
 }
 

@@ -25,6 +25,7 @@ use crate::error::{Fault, Parsed};
 use crate::format::{Format, split_file_name};
 use crate::options::Choices;
 use crate::raw::RawNetwork;
+use crate::table::Lines;
 
 /// Every network in `text`, the content of the file called `file_name`; at least one.
 pub(crate) fn read(
@@ -67,7 +68,7 @@ pub(crate) fn read(
         return Err(Fault::new("the file holds no graph"));
     }
     if let Some(nodes) = nodes {
-        let above = |fault: Fault| fault.below(memchr::memchr_iter(b'\n', text.as_bytes()).count());
+        let above = |fault: Fault| fault.below(Lines::new(text).count());
         node_table::join(&mut networks, nodes, choices).map_err(above)?;
     }
     Ok(networks)

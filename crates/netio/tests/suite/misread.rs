@@ -200,6 +200,11 @@ fn node_tables_are_joined_to_their_edges_or_refused() {
             assert_eq!(network.graph.labels().unwrap(), ["N", "C", "C"].map(netgraph::Label::of));
         }
     }
+    assert_reads(&[(
+        "g.sif",
+        "from\tkind\tto\ra\tpp\tb\r\rid\tlabel\ra\tx\rb\ty\rc\tz\r",
+        "a-b c",
+    )]);
     let strangers = Scratch::with(&[("nodes.csv", "id\nx\ny\n"), ("edges.csv", "from,to\na,b\n")]);
     assert_error(load_all(strangers.path("")), "nodes.csv: no column of this table of nodes");
     let many = Scratch::with(&[
@@ -233,7 +238,7 @@ fn missing_values_are_neither_nodes_nor_numbers() {
 #[test]
 fn one_number_is_one_node_however_it_is_spelled() {
     assert_reads(&[
-        ("g.txt", "1 ２\n2 3\n", "1-2 2-3"),
+        ("g.txt", "1 ２．０\n2 3\n", "1-2 2-3"),
         ("g.txt", "99999 1e+05\n100000 7\n", "100000-7 100000-99999"),
         ("g.csv", "from;to\n1;2,0\n2;3,0\n", "1-2 2-3"),
         ("g.txt", "1 2.000000000000000000e+00\n2 3\n", "1-2 2-3"),

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use crate::error::{Fault, Parsed};
 use crate::limits::MAX_KEYS;
+use crate::text::composed;
 
 #[derive(Deserialize)]
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
@@ -85,7 +86,9 @@ fn malformed(error: serde_json::Error) -> Fault {
 /// A string's content, or any other value as it is written, less the spaces in a list.
 pub(super) fn text_of(value: &RawValue) -> Cow<'_, str> {
     match value.get() {
-        json if json.starts_with('"') => parse(json).map_or(json.into(), |Text(text)| text),
+        json if json.starts_with('"') => {
+            parse(json).map_or(json.into(), |Text(text)| composed(text))
+        }
         json if json.starts_with('[') => json.split_whitespace().collect::<String>().into(),
         json => json.into(),
     }

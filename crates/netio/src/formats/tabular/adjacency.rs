@@ -161,6 +161,12 @@ impl Table<'_> {
         if self.sample.iter().any(|row| margin + row.filled().count() < row.width()) {
             return Ok(Shape::EdgeList);
         }
+        // No node is called 0.5.
+        let is_share =
+            |cell: &str| cell.starts_with("0.") && number(cell).is_some_and(|value| value != 0.0);
+        if self.sample.iter().any(|row| row.texts().any(is_share)) {
+            return Ok(Shape::EdgeList);
+        }
         let lists = self.lists(Choices::of(&ReadOptions::default()), true)?;
         let heads = lists.is_head.iter().filter(|&&is_head| is_head).count();
         // Rows of one length that have gaps are columns.

@@ -135,6 +135,9 @@ impl<'o> Reader<'_, 'o> {
                 let plain = id.strip_suffix(".0").filter(|id| spelled_whole(id).is_some());
                 at = ids.node(plain.unwrap_or(id)) as usize;
                 if at == drafts.len() {
+                    if at > 0 && id.eq_ignore_ascii_case("total") {
+                        return Err(row.fault("this is a row of totals, not an edge; remove it"));
+                    }
                     limits::check_networks(at + 1)?;
                     drafts.push(self.draft(""));
                 }

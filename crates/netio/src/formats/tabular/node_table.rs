@@ -20,11 +20,11 @@ use crate::text::spelled_whole;
 
 /// The edges of a text, and any table of nodes that follows them after a blank line.
 pub(crate) fn split(text: &str) -> (&str, Option<&str>) {
-    let blank_line = if text.lines().next().is_some_and(|line| text[line.len()..].starts_with('\r'))
-    {
-        "\n\r\n"
-    } else {
-        "\n\n"
+    let first_line = Lines::new(text).next().map_or(0, |(_, line)| line.len());
+    let blank_line = match text.as_bytes()[first_line..] {
+        [b'\r', b'\n', ..] => "\n\r\n",
+        [b'\r', ..] => "\r\r",
+        _ => "\n\n",
     };
     let starts = memmem::find_iter(text.as_bytes(), blank_line).map(|at| at + blank_line.len());
     let heads_nodes = |&start: &usize| {
