@@ -18,6 +18,12 @@ pub fn to_numpy<T: Element>(py: Python<'_>, matrix: Array2<T>) -> PyResult<Matri
     PyArray1::from_vec(py, matrix.into_raw_vec_and_offset().0).reshape_with_order(shape, order)
 }
 
+/// A copy of `rows`, which are equally long.
+pub fn rows_to_numpy<'py>(py: Python<'py>, rows: &[&[f64]]) -> PyResult<Matrix<'py, f64>> {
+    PyArray1::from_vec(py, rows.concat())
+        .reshape([rows.len(), rows.first().map_or(0, |row| row.len())])
+}
+
 /// Applies `read` to the values of `array`, if that is a vector of `T`.
 fn with_values<T: Element + Copy, R>(
     array: &Bound<'_, PyAny>,

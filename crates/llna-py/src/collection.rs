@@ -104,6 +104,11 @@ impl Members {
         self.corpus.as_ref().expect("there is a corpus if there are files")
     }
 
+    /// Each network's scaffold, if all are molecules.
+    pub fn scaffolds(&self) -> Option<Vec<u64>> {
+        self.list.iter().map(|member| member.held()?.scaffold).collect()
+    }
+
     /// Adds its position to an error that names a network.
     pub fn blame(&self, error: llna::Error) -> anyhow::Error {
         let llna::Error::Network { name, .. } = &error else { return error.into() };

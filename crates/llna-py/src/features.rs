@@ -75,7 +75,7 @@ impl Features {
     }
 
     fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        parameters(py, &self.descriptor)
+        parameters(py, self.descriptor.method(), std::slice::from_ref(&self.descriptor))
     }
 
     fn reading(&self) -> Keywords<ReadOptions> {

@@ -15,8 +15,10 @@ mod keywords;
 mod model;
 mod named;
 mod pickle;
+mod samples;
 mod search;
 mod settings;
+mod study;
 mod work;
 
 /// The native part of llna. Only `Graph` is public.
@@ -33,6 +35,7 @@ mod _native {
         graph::Graph,
         model::Model,
         search::Search,
+        study::{evaluate_files, evaluate_networks},
     };
 
     #[pymodule_init]

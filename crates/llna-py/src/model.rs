@@ -1,85 +1,110 @@
-//! What a fitted `AutomataClassifier` holds.
+//! What a fitted `AutomataClassifier` or `AutomataRegressor` holds.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Context;
-use llna::{Classes, Prediction};
-use ndarray::Array2;
+use llna::{Answer, Inference, Samples};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arrays::{Matrix, to_numpy};
+use crate::arrays::{Matrix, rows_to_numpy};
 use crate::collection::Collection;
 use crate::error::exception;
 use crate::keywords::Keywords;
 use crate::pickle::{self, Reduced};
+use crate::samples::Known;
 use crate::settings::{MethodSettings, parameters};
 use crate::work;
 
-/// The class, its score, novelty, and each near training network's row, class and distance.
-type Answer = (usize, f64, bool, Vec<(usize, usize, f64)>);
+/// For one target: each network's class index or number, its row of scores or the ends of its
+/// interval, and its row of probabilities. What a model lacks has no columns.
+type Answers<'py> = (Vec<f64>, Matrix<'py, f64>, Matrix<'py, f64>);
+
+/// Whether a network is novel, and each near training network's row, targets and distance.
+type Surroundings = (bool, Vec<(usize, Vec<Option<f64>>, f64)>);
 
 /// A trained model, the same as in a model file.
 #[pyclass(frozen, module = "llna._native")]
 pub struct Model(Arc<llna::Model>);
 
+fn answers<'py>(py: Python<'py>, found: &[Inference], target: usize) -> PyResult<Answers<'py>> {
+    let (mut values, mut spreads, mut chances) = (Vec::new(), Vec::new(), Vec::new());
+    for inference in found {
+        let (value, spread, chance): (_, &[f64], &[f64]) = match &inference.answers[target] {
+            Answer::Class { class, scores, probabilities } => {
+                (*class as f64, scores, probabilities)
+            }
+            Answer::Number { value, interval } => (*value, interval.as_slice().as_flattened(), &[]),
+        };
+        values.push(value);
+        spreads.push(spread);
+        chances.push(chance);
+    }
+    Ok((values, rows_to_numpy(py, &spreads)?, rows_to_numpy(py, &chances)?))
+}
+
 #[pymethods]
 impl Model {
-    /// The model, and notes on where its SVM is not exact.
+    /// The model, and notes on its training.
     #[staticmethod]
     fn train(
         py: Python<'_>,
         networks: &Collection,
-        classes: Vec<String>,
+        known: Known,
+        weights: Option<Vec<f64>>,
         settings: MethodSettings,
         threads: usize,
     ) -> PyResult<(Self, Vec<String>)> {
-        let (networks, options) = (Arc::clone(&networks.members), settings.options()?);
+        let networks = Arc::clone(&networks.members);
         work::run(py, threads, move |host| {
-            let model = llna::Model::train(&*networks, &Classes::new(&classes)?, &options, host)
+            let targets = known.targets()?;
+            let options = settings.for_classes(&targets.names()[0].classes)?;
+            let grouping = known.grouping(&networks)?;
+            let samples = Samples { groups: grouping.groups(), weights: weights.as_deref() };
+            let model = llna::Model::train_with(&*networks, &targets, samples, &options, host)
                 .map_err(|error| networks.blame(error))?
                 .with_reading(&networks.reading);
             Ok((Self(Arc::new(model)), host.notes()))
         })
     }
 
-    /// Each network's class, and a row of each class's score.
-    fn decide<'py>(
+    /// The answers for each target, and with `neighbors` the surroundings of each network.
+    fn infer<'py>(
         &self,
         py: Python<'py>,
         networks: &Collection,
+        neighbors: bool,
         threads: usize,
-    ) -> PyResult<(Vec<usize>, Matrix<'py, f64>)> {
+    ) -> PyResult<(Vec<Answers<'py>>, Vec<Surroundings>)> {
         let (networks, model) = (Arc::clone(&networks.members), Arc::clone(&self.0));
-        let (winners, scores) = work::run(py, threads, move |host| {
-            let found = model.decide(&*networks, host).map_err(|error| networks.blame(error))?;
-            let shape = (found.len(), model.classes().len());
-            let scores = Array2::from_shape_fn(shape, |(row, class)| found[row].scores[class]);
-            Ok((found.iter().map(|prediction| prediction.class).collect(), scores))
+        let found = work::run(py, threads, move |host| {
+            model.infer(&*networks, neighbors, host).map_err(|error| networks.blame(error))
         })?;
-        Ok((winners, to_numpy(py, scores)?))
+        let targets = 0..self.0.targets().len();
+        let known = |row| targets.clone().map(|at| self.0.predictor().known(at, row)).collect();
+        let surroundings =
+            found.iter().filter(|_| neighbors).map(|Inference { novel, nearest, .. }| {
+                (
+                    *novel,
+                    nearest.iter().map(|near| (near.row, known(near.row), near.distance)).collect(),
+                )
+            });
+        let answers = targets.clone().map(|target| answers(py, &found, target));
+        Ok((answers.collect::<PyResult<_>>()?, surroundings.collect()))
     }
 
-    fn explain(
-        &self,
-        py: Python<'_>,
-        networks: &Collection,
-        threads: usize,
-    ) -> PyResult<Vec<Answer>> {
-        let (networks, model) = (Arc::clone(&networks.members), Arc::clone(&self.0));
-        let answer = |Prediction { class, score, novel, neighbors, .. }| {
-            let nearest = neighbors.iter().map(|near| (near.row, near.class, near.distance));
-            (class, score, novel, nearest.collect())
-        };
-        work::run(py, threads, move |host| {
-            let found = model.predict(&*networks, host).map_err(|error| networks.blame(error))?;
-            Ok(found.into_iter().map(answer).collect())
-        })
+    /// Each target's name, and its classes unless it is numeric.
+    fn targets(&self) -> Vec<(String, Vec<String>)> {
+        self.0
+            .targets()
+            .iter()
+            .map(|target| (target.name.clone(), target.classes.clone()))
+            .collect()
     }
 
-    fn classes(&self) -> Vec<String> {
-        self.0.classes().into()
+    fn title(&self) -> String {
+        self.0.title()
     }
 
     fn training_names(&self) -> Vec<String> {
@@ -87,7 +112,7 @@ impl Model {
     }
 
     fn parameters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        parameters(py, self.0.descriptor())
+        parameters(py, self.0.method(), self.0.descriptors())
     }
 
     fn reading(&self) -> PyResult<Keywords<netio::ReadOptions>> {

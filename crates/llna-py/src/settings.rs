@@ -1,7 +1,9 @@
 //! The dictionaries of `llna._settings`, which has checked their types.
 
+use std::collections::HashMap;
+
 use llna::search::{Candidates, SearchOptions};
-use llna::{Descriptor, Measure, Options};
+use llna::{ClassWeight, Descriptor, Measure, Method, Options};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -10,7 +12,7 @@ use crate::error::exception;
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct MethodSettings {
-    method: Option<String>,
+    methods: Vec<String>,
     rule: Option<String>,
     bins: Option<Vec<usize>>,
     window: Option<usize>,
@@ -19,7 +21,17 @@ pub struct MethodSettings {
     starts: Option<usize>,
     seed: u64,
     ignore_node_labels: bool,
+    ignore: String,
+    c: Option<f64>,
+    class_weight: Option<Weighting>,
     search: Option<SearchSettings>,
+}
+
+#[derive(FromPyObject)]
+enum Weighting {
+    Named(String),
+    /// By the classes' names. One that is not listed weighs 1.
+    Given(HashMap<String, f64>),
 }
 
 #[derive(FromPyObject)]
@@ -33,15 +45,27 @@ struct SearchSettings {
 
 impl MethodSettings {
     pub fn options(self) -> PyResult<Options> {
-        self.parse().map_err(exception)
+        self.for_classes(&[]).map_err(exception)
     }
 
-    fn parse(self) -> anyhow::Result<Options> {
+    /// The options for a target with these `classes`.
+    pub fn for_classes(self, classes: &[String]) -> anyhow::Result<Options> {
         let Self { bins, window, steps, transient, starts, seed, ignore_node_labels, .. } = self;
+        let class_weight = match self.class_weight {
+            None => None,
+            Some(Weighting::Named(name)) => Some(name.parse()?),
+            Some(Weighting::Given(weights)) => {
+                let weight = |class| weights.get(class).copied().unwrap_or(1.0);
+                Some(ClassWeight::Given(classes.iter().map(weight).collect()))
+            }
+        };
         let options = Options {
-            methods: self.method.iter().map(|name| name.parse()).collect::<Result<_, _>>()?,
+            methods: self.methods.iter().map(|name| name.parse()).collect::<Result<_, _>>()?,
             rule: self.rule.map(|rule| rule.parse()).transpose()?,
             search: self.search.map(SearchSettings::parse).transpose()?.unwrap_or_default(),
+            ignore: self.ignore.parse()?,
+            c: self.c,
+            class_weight,
             bins,
             window,
             steps,
@@ -71,35 +95,35 @@ impl SearchSettings {
     }
 }
 
-/// The estimator parameters that give `descriptor` again.
-pub fn parameters<'py>(py: Python<'py>, descriptor: &Descriptor) -> PyResult<Bound<'py, PyDict>> {
+/// The estimator parameters that give `method` and its `descriptors` again.
+pub fn parameters<'py>(
+    py: Python<'py>,
+    method: Method,
+    descriptors: &[Descriptor],
+) -> PyResult<Bound<'py, PyDict>> {
     let found = PyDict::new(py);
-    found.set_item("method", descriptor.method().name())?;
-    let seed = match descriptor {
-        Descriptor::Bank { seed, scales } => {
-            found.set_item("ignore_node_labels", scales.reads().is_empty())?;
-            seed
+    found.set_item("method", method.name())?;
+    if method == Method::Bank {
+        found.set_item("ignore_node_labels", Descriptor::all_reads(descriptors).is_empty())?;
+    }
+    for descriptor in descriptors {
+        if let Descriptor::Bank { seed, .. } | Descriptor::Structural { seed } = descriptor {
+            found.set_item("random_state", seed)?;
         }
-        Descriptor::Structural { seed } => seed,
-        Descriptor::NamedNodes { .. }
-        | Descriptor::NamedEdges { .. }
-        | Descriptor::Neighborhoods { .. } => &0,
-        Descriptor::Evolved { evolution, measure } => {
-            found.set_item("rule", evolution.rule.to_string())?;
-            found.set_item("steps", evolution.schedule.steps())?;
-            found.set_item("transient", evolution.schedule.transient())?;
-            found.set_item("starts", evolution.starts)?;
-            match measure {
-                Measure::Omega(omega) => {
-                    let counts: Vec<_> = omega.bins.iter().map(|bins| bins.count()).collect();
-                    found.set_item("bins", counts)?;
-                }
-                Measure::BinaryPatterns(patterns) => found.set_item("window", patterns.window())?,
-                Measure::Llna => {}
+        let Descriptor::Evolved { evolution, measure } = descriptor else { continue };
+        found.set_item("random_state", evolution.seed)?;
+        found.set_item("rule", evolution.rule.to_string())?;
+        found.set_item("steps", evolution.schedule.steps())?;
+        found.set_item("transient", evolution.schedule.transient())?;
+        found.set_item("starts", evolution.starts)?;
+        match measure {
+            Measure::Omega(omega) => {
+                let counts: Vec<_> = omega.bins.iter().map(|bins| bins.count()).collect();
+                found.set_item("bins", counts)?;
             }
-            &evolution.seed
+            Measure::BinaryPatterns(patterns) => found.set_item("window", patterns.window())?,
+            Measure::Llna => {}
         }
-    };
-    found.set_item("random_state", seed)?;
+    }
     Ok(found)
 }

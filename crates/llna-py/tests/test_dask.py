@@ -70,3 +70,21 @@ def test_files_warnings_and_errors(client, folder, shared_files):
     assert len(caught) == 1
     with pytest.raises(ValueError, match=r"X\[7\]: the network has no nodes"):
         llna.dask.transform(features, [*X, nx.Graph()], **spread)
+
+
+@pytest.mark.parametrize("shared_files", [False, True])
+def test_predictions_and_explanations(client, dataset, shared_files):
+    (X, y), spread = dataset, {"chunk_size": 5, "shared_files": shared_files}
+    sizes = np.array([[graph.num_edges, graph.edges.std()] for graph in X])
+    classes = ["predict", "predict_proba", "decision_function"]
+    for estimator, methods in [
+        (llna.AutomataClassifier().fit(X[::2], y[::2]), classes),
+        (llna.AutomataClassifier().fit(X, np.column_stack([y == "ba", y == "er"])), classes),
+        (llna.AutomataRegressor().fit(X[::2], sizes[::2]), ["predict", "predict_interval"]),
+    ]:
+        for method in methods:
+            found = llna.dask.predict(estimator, X, method=method, **spread)
+            assert_array_equal(found, getattr(estimator, method)(X), strict=True)
+        assert llna.dask.explain(estimator, X, **spread) == estimator.explain(X)
+    with pytest.raises(TypeError, match="predict_proba"):
+        llna.dask.predict(estimator, X, method="predict_proba")

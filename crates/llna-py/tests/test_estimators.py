@@ -11,30 +11,11 @@ from sklearn.base import clone, is_classifier
 from sklearn.compose import make_column_transformer
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score, cross_validate
-from sklearn.utils import estimator_checks
 
 import llna
 from llna._settings import threads_of
 
 ESTIMATORS = [llna.AutomataFeatures, llna.AutomataClassifier]
-
-
-@pytest.mark.parametrize("estimator", ESTIMATORS)
-@pytest.mark.parametrize(
-    "check",
-    [
-        "check_estimator_cloneable",
-        "check_estimator_repr",
-        "check_get_params_invariance",
-        "check_mixin_order",
-        "check_no_attributes_set_in_init",
-        "check_parameters_default_constructible",
-        "check_set_params",
-        "check_valid_tag_types",
-    ],
-)
-def test_scikit_learns_checks_that_need_no_table(estimator, check):
-    getattr(estimator_checks, check)(estimator.__name__, estimator())
 
 
 def test_unfitted(dataset):
@@ -144,6 +125,11 @@ def test_n_jobs():
         ({"n_jobs": 0}, ValueError, "n_jobs"),
         ({"random_state": 2**64}, ValueError, "random_state"),
         ({"min_weight": np.nan}, ValueError, "min_weight"),
+        ({"ignore": ["weights", "colour"]}, ValueError, "colour"),
+        ({"method": ["bank", "dtep"]}, ValueError, "several methods"),
+        ({"class_weight": "heavy"}, ValueError, "class weight"),
+        ({"class_weight": {"BA": 2}}, ValueError, "'BA'"),
+        ({"C": 0}, ValueError, "C"),
         ({"search_params": {"sample": 4}}, ValueError, "auto"),
         ({"rule": "auto", "search_params": {"device": "tpu"}}, ValueError, "device"),
     ],

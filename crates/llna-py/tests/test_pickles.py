@@ -1,10 +1,12 @@
-"""What 0.1.0 pickled still loads. The fixture was written by that release, and never changes."""
+"""What 0.1.0 pickled still loads. That release wrote the fixtures, and they never change."""
 
+import json
 import pickle
 import warnings
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
@@ -12,11 +14,17 @@ from sklearn.exceptions import InconsistentVersionWarning
 
 import llna
 
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def load(name):
+    with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
+        return pickle.loads((FIXTURES / name).read_bytes())
+
 
 @pytest.fixture(scope="module")
 def stored():
-    with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
-        return pickle.loads((Path(__file__).parent / "fixtures/inputs-1.pickle").read_bytes())
+    return load("inputs-1.pickle")
 
 
 def test_graphs(stored):
@@ -37,3 +45,19 @@ def test_fitted_features(stored):
         assert_allclose(row[:: max(1, width // 100)], sample, rtol=1e-12, atol=1e-12)
         assert_array_equal(pickle.loads(pickle.dumps(features)).transform([graph]), [row])
         assert_array_equal(clone(features).fit_transform([graph]), [row])
+
+
+def test_fitted_classifiers():
+    estimators = load("estimators-1.pickle")
+    expected = json.loads((FIXTURES / "estimators-1.json").read_text())
+    probes = [nx.ladder_graph(6), nx.wheel_graph(12), nx.path_graph(15)]
+    assert_allclose(estimators["features"].transform(probes), expected["features"], atol=1e-12)
+    for name in ("bank", "dtep"):
+        classifier = pickle.loads(pickle.dumps(estimators[name]))
+        assert_allclose(classifier.decision_function(probes), expected[name], atol=1e-5)
+        labels = classifier.classes_[np.greater(expected[name], 0).astype(int)]
+        assert_array_equal(classifier.predict(probes), labels)
+        assert [answer.label for answer in classifier.explain(probes)] == labels.tolist()
+        assert clone(classifier).get_params()["class_weight"] == "auto"
+        with pytest.raises(ValueError, match="no probabilities"):
+            classifier.predict_proba(probes)

@@ -112,3 +112,27 @@ def test_batches_give_one_prediction_a_graph(tmp_path):
     objects[1].batch = np.arange(12) // 6
     with pytest.raises(ValueError, match=r"X\[1\]: .*several networks"):
         classifier.predict(objects)
+
+
+@pytest.mark.parametrize("first_label", [0, 1, -1])
+def test_one_hot_labels_pass_for_those_of_files_only_without_a_shift(tmp_path, first_label):
+    objects = tu_set(tmp_path, first_label, attributes=False)
+    graphs, y = llna.load_dataset(tmp_path)
+    for training, new in [(graphs, objects), (objects, graphs)]:
+        classifier = llna.AutomataClassifier().fit(training, y)
+        expected = classifier.decision_function(training)
+        classifier.save(tmp_path / "model")
+        classifier = llna.AutomataClassifier.load(tmp_path / "model")
+        if first_label == 0:
+            assert_array_equal(classifier.decision_function(new), expected)
+        else:
+            with pytest.raises(ValueError, match="one-hot node labels"):
+                classifier.predict(new)
+    for data in objects:
+        data.x = data.x.argmax(axis=1) + first_label
+    classifier = llna.AutomataClassifier().fit(graphs, y)
+    assert_array_equal(classifier.decision_function(objects), classifier.decision_function(graphs))
+    for data in objects:
+        data.x += 10
+    with pytest.raises(ValueError, match="labels that did not occur in training"):
+        classifier.predict(objects)

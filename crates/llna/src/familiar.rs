@@ -1,11 +1,12 @@
 //! What a model remembers of its training networks beside their vectors, to notice strangers.
 
 use std::collections::HashSet;
-use std::sync::RwLock;
+use std::sync::{Mutex, RwLock};
 
 use netgraph::Graph;
 
-use crate::{Error, Networks};
+use crate::one_hot::Coding;
+use crate::{Descriptor, Error, Networks};
 
 /// How many times below or above the training range a size is unfamiliar.
 const LEEWAY: f64 = 2.0;
@@ -51,6 +52,7 @@ fn sizes(networks: &dyn Networks) -> Result<Vec<Size>, Error> {
 pub(crate) struct Vocabulary {
     pub labels: Vec<u64>,
     pub names: Vec<u64>,
+    pub coding: Coding,
 }
 
 /// The labels in a graph's first column of them, which is the one that names a node's kind.
@@ -85,5 +87,35 @@ impl SharedSet {
         let mut words = Vec::from_iter(self.0.into_inner().unwrap_or_default());
         words.sort_unstable();
         words
+    }
+}
+
+/// The [`Coding`] of the networks that many threads show it.
+pub(crate) struct SharedCoding {
+    read: [bool; 2],
+    found: Mutex<Coding>,
+}
+
+impl SharedCoding {
+    /// Adds to `known` whatever labels the `descriptors` read.
+    pub fn new(known: Coding, descriptors: &[Descriptor]) -> Self {
+        let reads = Descriptor::all_reads(descriptors);
+        let read = [reads.node_labels, reads.edge_labels].map(|columns| !columns.is_empty());
+        Self { read, found: known.into() }
+    }
+
+    pub fn add(&self, graph: &Graph) {
+        let coding = self.read.contains(&true).then(|| Coding::of(graph, self.read));
+        if let Some(coding) = coding
+            && let Ok(mut found) = self.found.lock()
+        {
+            found.add(coding);
+        }
+    }
+
+    /// The coding, unless the networks [disagree](Coding::check).
+    pub fn checked(&self) -> Result<Coding, Error> {
+        let coding = self.found.lock().map(|found| *found).unwrap_or_default();
+        coding.check().map(|()| coding)
     }
 }

@@ -8,7 +8,7 @@ use netgraph::Contents;
 
 use crate::copies::Copies;
 use crate::described::shape;
-use crate::familiar::{self, SharedSet, SizeRange, Vocabulary};
+use crate::familiar::{self, SharedCoding, SharedSet, SizeRange, Vocabulary};
 use crate::inexact::note_inexact;
 use crate::plan::Plan;
 use crate::study::Protocol;
@@ -76,8 +76,10 @@ impl Model {
         let (labels, names) = (SharedSet::default(), SharedSet::default());
         let (has_labels, has_names) = rests_on(&plan.descriptors);
         let copies = Copies::new(networks.count());
+        let coding = SharedCoding::new(Default::default(), &plan.descriptors);
         let remember = |at, graph: &Graph| {
             copies.observe(at, graph);
+            coding.add(graph);
             has_labels.then(|| labels.add(familiar::labels(graph)));
             has_names.then(|| names.add(familiar::names(graph)));
             Ok(())
@@ -112,6 +114,7 @@ impl Model {
             vocabulary: Vocabulary {
                 labels: kept(has_labels, labels),
                 names: kept(has_names, names),
+                coding: coding.checked()?,
             },
             reading: serde_json::json!({}),
         })
@@ -144,10 +147,12 @@ impl Model {
         host: &dyn Host,
         work: impl FnOnce(&DescribedRows) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let Vocabulary { labels, names } = &self.vocabulary;
+        let Vocabulary { labels, names, coding } = &self.vocabulary;
+        let coding = SharedCoding::new(*coding, &self.descriptors);
         // The nodes whose labels training never met, and all labelled nodes.
         let strange_labels = Mutex::new((0, 0));
         let inspect = |_, graph: &Graph| {
+            coding.add(graph);
             if !labels.is_empty() {
                 let unknown = familiar::unknown(labels, familiar::labels(graph));
                 if let Ok(mut counts) = strange_labels.lock() {
@@ -165,6 +170,7 @@ impl Model {
         };
         let rows = DescribedRows::of_all(&self.descriptors, networks, host)?.observed_by(&inspect);
         let outcome = work(&rows)?;
+        coding.checked()?;
         let (unknown, nodes) = strange_labels.into_inner().unwrap_or_default();
         if 2 * unknown > nodes {
             return Err(Error::Data(format!(

@@ -1,7 +1,8 @@
 """Classifies whole networks with Life-like network automata.
 
-``AutomataClassifier`` and ``AutomataFeatures`` are scikit-learn estimators whose samples are
-networks. ``llna.dask`` spreads the work over a cluster.
+``evaluate`` says how well they can be told apart. ``AutomataClassifier``, ``AutomataRegressor`` and
+``AutomataFeatures`` are scikit-learn estimators whose samples are networks. ``llna.dask`` spreads
+the work over a cluster.
 """
 
 from importlib import import_module
@@ -10,18 +11,24 @@ from typing import TYPE_CHECKING
 from llna._native import VERSION, Graph
 
 if TYPE_CHECKING:
-    from llna._classifier import AutomataClassifier, Explanation, Neighbor
+    from llna._classifier import AutomataClassifier, Explanation
+    from llna._evaluate import Evaluation, evaluate
     from llna._evolve import Patterns, evolve
     from llna._features import AutomataFeatures
     from llna._inputs import InputWarning
     from llna._molecules import from_smiles
     from llna._networks import as_graphs, generate, load_dataset, read_graph
+    from llna._predictor import Neighbor
+    from llna._regressor import AutomataRegressor, Estimate
     from llna._search import HeldOut, RankedRule, SearchResult, search_rules
 
 __version__ = VERSION
 __all__ = [
     "AutomataClassifier",
     "AutomataFeatures",
+    "AutomataRegressor",
+    "Estimate",
+    "Evaluation",
     "Explanation",
     "Graph",
     "HeldOut",
@@ -31,6 +38,7 @@ __all__ = [
     "RankedRule",
     "SearchResult",
     "as_graphs",
+    "evaluate",
     "evolve",
     "from_smiles",
     "generate",
@@ -40,7 +48,17 @@ __all__ = [
 ]
 
 # Importing scikit-learn takes a second, which the `llna` command should not have to wait for.
-_MODULES = ("_inputs", "_networks", "_molecules", "_evolve", "_search", "_features", "_classifier")
+_MODULES = (
+    "_inputs",
+    "_networks",
+    "_molecules",
+    "_evolve",
+    "_search",
+    "_features",
+    "_classifier",
+    "_regressor",
+    "_evaluate",
+)
 
 if not TYPE_CHECKING:
 

@@ -1,15 +1,18 @@
-"""The parameters that both estimators have."""
+"""The parameters that all estimators have."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
 from inspect import cleandoc, signature
 from typing import Any
 
 from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
 
 from llna._inputs import Networks, collect
 from llna._native import Collection
-from llna._reading import Names, ReadOptions, read_settings
+from llna._reading import ReadOptions, read_settings
 from llna._settings import (
+    Names,
     Seed,
     Settings,
     method_settings,
@@ -20,10 +23,11 @@ from llna._settings import (
 _PARAMETERS = """
     Parameters
     ----------
-    method : {"bank", "dtep", "bp", "llna", "structural"}, optional
-        By default "bank", which needs no settings; or "bp" if ``window`` is set, or else "dtep",
-        the paper's descriptor, if any of ``rule`` to ``starts`` is. A setting that the method
-        would not use is an error.
+    method : {"auto", "bank", "names", "dtep", "bp", "llna", "structural"}, optional
+        By default "auto", which chooses on the training networks and needs no settings; for
+        features that is "bank". Or "bp" if ``window`` is set, or else "dtep", the paper's
+        descriptor, if any of ``rule`` to ``starts`` is. A setting that the method would not use is
+        an error.
     rule : str, default="B135678/S03456"
         The rule of "dtep", "bp" and "llna". With "auto", ``fit`` searches for one among the
         networks that it is given.
@@ -52,8 +56,11 @@ _PARAMETERS = """
         ``edge_attr`` unless either parameter is given.
     directed : bool, default=False
         Keeps the direction of edge lists and triangular matrices.
+    ignore : str or list of str, optional
+        Leaves out any of "weights", "direction", "node-labels", "edge-labels", "attributes" and
+        "names".
     ignore_node_labels : bool, default=False
-        Makes "bank" use the topology alone.
+        Uses the topology alone.
     min_weight : float, optional
         Drops edges with a weight below this.
     random_state : int, RandomState, Generator or None, default=0
@@ -64,58 +71,37 @@ _PARAMETERS = """
 """
 
 
+@dataclass(eq=False, repr=False)
 class AutomataEstimator(BaseEstimator):  # type: ignore[misc]
-    """An estimator whose samples are networks."""
+    """An estimator whose samples are networks.
+
+    As class attributes, the defaults also serve a pickle from before a parameter existed.
+    """
+
+    method: str | None = None
+    _: KW_ONLY
+    rule: str | None = None
+    bins: int | Iterable[int] | None = None
+    window: int | None = None
+    steps: int | None = None
+    transient: int | None = None
+    starts: int | None = None
+    search_params: Mapping[str, Any] | None = None
+    node_labels: Names = None
+    node_attributes: Names = None
+    edge_labels: Names = None
+    edge_attributes: Names = None
+    directed: bool = False
+    ignore: Names = None
+    ignore_node_labels: bool = False
+    min_weight: float | None = None
+    random_state: Seed = 0
+    n_jobs: int | None = None
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         if cls.__doc__ and "{parameters}" in cls.__doc__:
             cls.__doc__ = cleandoc(cls.__doc__).replace("{parameters}", cleandoc(_PARAMETERS))
-
-    def __init__(
-        self,
-        method: str | None = None,
-        *,
-        rule: str | None = None,
-        bins: int | Iterable[int] | None = None,
-        window: int | None = None,
-        steps: int | None = None,
-        transient: int | None = None,
-        starts: int | None = None,
-        search_params: Mapping[str, Any] | None = None,
-        node_labels: Names = None,
-        node_attributes: Names = None,
-        edge_labels: Names = None,
-        edge_attributes: Names = None,
-        directed: bool = False,
-        ignore_node_labels: bool = False,
-        min_weight: float | None = None,
-        random_state: Seed = 0,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.method = method
-        self.rule = rule
-        self.bins = bins
-        self.window = window
-        self.steps = steps
-        self.transient = transient
-        self.starts = starts
-        self.search_params = search_params
-        self.node_labels = node_labels
-        self.node_attributes = node_attributes
-        self.edge_labels = edge_labels
-        self.edge_attributes = edge_attributes
-        self.directed = directed
-        self.ignore_node_labels = ignore_node_labels
-        self.min_weight = min_weight
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # A pickle of an earlier release lacks the parameters that came since.
-        parameters = signature(type(self)).parameters.values()
-        defaults = {one.name: one.default for one in parameters if one.default is not one.empty}
-        super().__setstate__(defaults | state)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -139,12 +125,13 @@ class AutomataEstimator(BaseEstimator):  # type: ignore[misc]
             steps=self.steps,
             transient=self.transient,
             starts=self.starts,
+            ignore=self.ignore,
             ignore_node_labels=self.ignore_node_labels,
             search=search_settings(**self.search_params or {}),
         )
 
     def _read_settings(self) -> Settings:
-        names = ReadOptions.__annotations__.keys() & vars(self).keys()
+        names = [name for name in ReadOptions.__annotations__ if hasattr(self, name)]
         return read_settings({name: getattr(self, name) for name in names})
 
     def _collect(self, X: Networks, training: Settings | None = None) -> tuple[Collection, int]:
@@ -152,10 +139,18 @@ class AutomataEstimator(BaseEstimator):  # type: ignore[misc]
         threads = threads_of(self.n_jobs)
         return collect(X, self._read_settings(), threads, training), threads
 
+    def _like_training(self, X: Networks) -> tuple[Collection, int]:
+        """As `_collect`, with the networks read as the training ones were."""
+        check_is_fitted(self)
+        return self._collect(X, self._training_reading())
+
+    def _training_reading(self) -> Settings:
+        raise NotImplementedError
+
     def _record(self, parameters: Settings) -> None:
         self.method_: str = parameters["method"]
         self.rule_: str | None = parameters.get("rule")
-        self.seed_: int = parameters["random_state"]
+        self.seed_: int = parameters.get("random_state", 0)
 
 
 def read_parameters(reading: Settings) -> Settings:

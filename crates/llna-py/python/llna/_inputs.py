@@ -1,14 +1,12 @@
-"""The networks ``X`` and the classes ``y`` of a call."""
+"""The networks ``X`` of a call."""
 
 import inspect
 import os
-import sys
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from llna._foreign import is_from, is_sparse
 from llna._native import Collection, Graph
@@ -69,40 +67,3 @@ def collect(
     networks = Collection(as_list(X), read, training, 0, threads)
     warn(networks.notes)
     return networks
-
-
-def encode_classes(y: ArrayLike | None) -> tuple[NDArray[Any], list[str]]:
-    """The different labels in ascending order, and each network's label as a file would hold it."""
-    from sklearn.utils.multiclass import check_classification_targets
-    from sklearn.utils.validation import column_or_1d
-
-    if y is None:
-        raise ValueError("this requires y to be passed, but the target y is None")
-    labels = column_or_1d(y, warn=True)
-    if labels.dtype.kind in "OU":
-        # Among strings, NumPy would make a class "nan" of a NaN.
-        for position, label in enumerate(np.asarray(y, dtype=object).ravel()):
-            if label is None or label is getattr(sys.modules.get("pandas"), "NA", None):
-                label = np.nan
-            if label != label:
-                raise ValueError(f"y[{position}] is missing")
-    check_classification_targets(labels)
-    classes, indices = np.unique(labels, return_inverse=True)
-    names = class_names(classes)
-    return classes, [names[index] for index in indices]
-
-
-def class_names(classes: NDArray[Any]) -> list[str]:
-    """What a model file calls each class."""
-    return [str(label) for label in classes.tolist()]
-
-
-def label_parser(label_type: Callable[[str], Any]) -> Callable[[str], Any]:
-    """What turns a class's name into a label of ``label_type``. ``bool`` itself would not."""
-
-    def truth(name: str) -> bool:
-        if name.lower() not in ("true", "false", "1", "0"):
-            raise ValueError(f"label_type=bool cannot read the class {name!r}")
-        return name.lower() in ("true", "1")
-
-    return truth if label_type in (bool, np.bool_) else label_type

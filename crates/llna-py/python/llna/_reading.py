@@ -6,14 +6,12 @@ The native module takes them by name, so a new option needs only its line in one
 import os
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
-from typing import TypeAlias, TypedDict
+from typing import TypedDict
 
 import numpy as np
 
 from llna import _native
-from llna._settings import Path, Settings, real
-
-Names: TypeAlias = str | Iterable[str] | None
+from llna._settings import Names, Path, Settings, real
 
 
 class ReadOptions(TypedDict, total=False):

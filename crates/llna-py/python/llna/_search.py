@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
-from llna._inputs import Networks, collect, encode_classes
+from llna._inputs import Networks, collect
 from llna._native import Search
 from llna._reading import read_settings
 from llna._settings import Seed, method_settings, search_settings, threads_of, whole
+from llna._targets import encode_classes
 
 
 class RankedRule(NamedTuple):

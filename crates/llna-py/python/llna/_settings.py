@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 Path: TypeAlias = str | os.PathLike[str]
+Names: TypeAlias = str | Iterable[str] | None
 Seed: TypeAlias = int | np.integer[Any] | np.random.RandomState | np.random.Generator | None
 Settings: TypeAlias = dict[str, Any]
 
@@ -46,6 +47,15 @@ def _optional_text(name: str, value: object) -> str | None:
     raise TypeError(f"{name} must be a string, not {value!r}")
 
 
+def _words(name: str, value: object) -> list[str]:
+    """A list of texts, or one text with commas between its words."""
+    if value is None or isinstance(value, str):
+        return [] if value is None else [word.strip() for word in value.split(",")]
+    if isinstance(value, Iterable) and all(isinstance(word, str) for word in value):
+        return list(value)
+    raise TypeError(f"{name} must be a string or a list of them, not {value!r}")
+
+
 def _truth(name: str, value: object) -> bool:
     if isinstance(value, bool | np.bool_):
         return bool(value)
@@ -77,20 +87,21 @@ def threads_of(n_jobs: int | None) -> int:
 def method_settings(
     random_state: Seed,
     *,
-    method: str | None = None,
+    method: str | Iterable[str] | None = None,
     rule: str | None = None,
     bins: int | Iterable[int] | None = None,
     window: int | None = None,
     steps: int | None = None,
     transient: int | None = None,
     starts: int | None = None,
+    ignore: Names = None,
     ignore_node_labels: bool = False,
     search: Settings | None = None,
 ) -> Settings:
     """How networks are described."""
     counts = bins if isinstance(bins, Iterable) and not isinstance(bins, str) else [bins]
     return {
-        "method": _optional_text("method", method),
+        "methods": _words("method", method),
         "rule": _optional_text("rule", rule),
         "bins": None if bins is None else [whole("each of bins", count) for count in counts],
         "window": _optional_whole("window", window),
@@ -98,6 +109,9 @@ def method_settings(
         "transient": _optional_whole("transient", transient),
         "starts": _optional_whole("starts", starts),
         "ignore_node_labels": _truth("ignore_node_labels", ignore_node_labels),
+        "ignore": ",".join(_words("ignore", ignore)),
+        "c": None,
+        "class_weight": None,
         "search": search,
         "seed": seed_of(random_state),
     }

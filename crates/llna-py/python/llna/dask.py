@@ -1,4 +1,4 @@
-"""Feature extraction and rule search on a ``dask.distributed`` cluster.
+"""Features, predictions and rule search on a ``dask.distributed`` cluster.
 
 Results are identical to a local run's. The scheduler holds every task's input, so a worker that
 dies costs only its unfinished tasks. Each task takes one thread, and workers need the same
@@ -8,12 +8,13 @@ release of llna.
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.validation import check_is_fitted
 
+from llna._base import AutomataEstimator
 from llna._features import AutomataFeatures
 from llna._inputs import Networks, as_list, warn
 from llna._native import Collection, Search
@@ -25,11 +26,19 @@ try:
 except ImportError as error:
     raise ImportError("llna.dask needs dask.distributed: install llna[dask]") from error
 
-__all__ = ["search_rules", "transform"]
+__all__ = ["explain", "predict", "search_rules", "transform"]
 
 _T = TypeVar("_T")
 _TASKS_PER_THREAD = 4
 _MAX_CHUNK = 256
+_METHODS = (
+    "transform",
+    "predict",
+    "predict_proba",
+    "decision_function",
+    "predict_interval",
+    "explain",
+)
 
 
 def transform(
@@ -45,7 +54,7 @@ def transform(
     Parameters
     ----------
     features : AutomataFeatures
-        Fitted. Unless its rule is "auto", fitting it on one network is enough.
+        Fitted. Only weights, attributes, names and ``rule="auto"`` need more than one network.
     X : list of networks
     client : distributed.Client, optional
         By default the current one.
@@ -55,26 +64,88 @@ def transform(
         Sends the elements of ``X`` as they are, so that workers read the paths among them. By
         default this process reads and converts them, and workers need no files.
     """
-    if not isinstance(features, AutomataFeatures):
-        raise TypeError(f"features must be an AutomataFeatures, not {type(features).__name__}")
-    check_is_fitted(features)
-    client, items, fitted = client or get_client(), as_list(X), features._features
+    return cast(
+        "NDArray[np.float64]", _apply("transform", features, X, client, chunk_size, shared_files)
+    )
+
+
+def predict(
+    estimator: AutomataEstimator,
+    X: Networks,
+    *,
+    method: str = "predict",
+    client: Client | None = None,
+    chunk_size: int | None = None,
+    shared_files: bool = False,
+) -> Any:
+    """``estimator.predict(X)``, on a cluster. The model is sent to each worker once.
+
+    ``method`` may name another of the estimator's methods: "predict_proba", "decision_function",
+    "predict_interval" or "explain". The other parameters are those of `transform`.
+    """
+    return _apply(method, estimator, X, client, chunk_size, shared_files)
+
+
+def explain(estimator: AutomataEstimator, X: Networks, **settings: Any) -> list[Any]:
+    """``estimator.explain(X)``, on a cluster. The ``settings`` are those of `transform`."""
+    return list(predict(estimator, X, method="explain", **settings))
+
+
+def _apply(
+    method: str,
+    estimator: AutomataEstimator,
+    X: Networks,
+    client: Client | None,
+    chunk_size: int | None,
+    shared_files: bool,
+) -> Any:
+    """Calls the estimator's ``method`` on chunks of ``X``, and joins the results."""
+    is_ours = isinstance(estimator, AutomataEstimator) and method in _METHODS
+    if not is_ours or not hasattr(estimator, f"_{method}"):
+        kind = "an AutomataFeatures" if method == "transform" else "an estimator of llna's"
+        raise TypeError(f"expected {kind} with {method!r}, not {type(estimator).__name__}")
+    check_is_fitted(estimator)
+    client, items = client or get_client(), as_list(X)
     usual = min(-(-len(items) // _task_count(client)), _MAX_CHUNK)
     size = usual if chunk_size is None else whole("chunk_size", chunk_size, least=1)
-    local = None if shared_files else features._collect(items, fitted.reading())
+    local = None if shared_files else estimator._like_training(items)
+    fitted = client.submit(pickle.loads, pickle.dumps(estimator), pure=False)
 
-    def task(first: int) -> tuple[bytes, int]:
+    def task(first: int) -> tuple[Any, str, bytes, int]:
         chunk = range(first, min(first + size, len(items)))
         networks = local[0].graphs(chunk, local[1]) if local else items[first : chunk.stop]
-        return pickle.dumps((fitted, features._read_settings(), networks)), first
+        return fitted, method, pickle.dumps(networks), first
 
-    matrix = np.empty((len(items), len(fitted.column_names())))
-    notes: set[str] = set()
-    for first, rows, dropped in _map(client, _describe, map(task, range(0, len(items), size))):
-        matrix[first : first + len(rows)] = rows
+    joined, notes = _Joined(len(items)), set[str]()
+    for first, part, dropped in _map(client, _answer, map(task, range(0, len(items), size))):
+        joined.put(first, part)
         notes.update(dropped if shared_files else ())
     warn(sorted(notes))
-    return matrix
+    return joined.result()
+
+
+class _Joined:
+    """The results of chunks, put in their places as they come."""
+
+    def __init__(self, count: int) -> None:
+        self.count, self.wholes, self.has_targets = count, list[Any](), False
+
+    def put(self, first: int, part: Any) -> None:
+        # A classifier of several targets gives a list with an array for each.
+        self.has_targets = isinstance(part, tuple)
+        parts = part if self.has_targets else (part,)
+        if not self.wholes:
+            self.wholes = [self._room_for(one) for one in parts]
+        for joined, one in zip(self.wholes, parts, strict=True):
+            joined[first : first + len(one)] = one
+
+    def _room_for(self, part: Any) -> Any:
+        if isinstance(part, np.ndarray):
+            return np.empty((self.count, *part.shape[1:]), part.dtype)
+        return [None] * self.count
+
+    def result(self) -> Any:
+        return self.wholes if self.has_targets else self.wholes[0]
 
 
 def search_rules(
@@ -138,10 +209,12 @@ def _map(client: Client, work: Callable[..., _T], tasks: Iterable[tuple[Any, ...
 
 
 # Tasks carry pickled bytes, since Dask would otherwise search each list of networks for futures.
-def _describe(job: bytes, first: int) -> tuple[int, NDArray[np.float64], list[str]]:
-    fitted, read, items = pickle.loads(job)
-    networks = Collection(items, read, fitted.reading(), first, 1)
-    return first, fitted.transform(networks, 1), networks.notes
+def _answer(fitted: Any, method: str, job: bytes, first: int) -> tuple[int, Any, list[str]]:
+    read, training = fitted._read_settings(), fitted._training_reading()
+    networks = Collection(pickle.loads(job), read, training, first, 1)
+    part = getattr(fitted, f"_{method}")(networks, 1)
+    has_targets = isinstance(part, list) and method in ("predict_proba", "decision_function")
+    return first, tuple(part) if has_targets else part, networks.notes
 
 
 def _scan(job: bytes, number: int, count: int) -> tuple[bytes, list[str]]:

@@ -3,6 +3,7 @@
 //! | Section | Holds |
 //! |---|---|
 //! | `model` | JSON: [`Summary`] |
+//! | `label coding` | JSON: which labels were one-hot, and which count from 0 |
 //! | `training names`, `vocabulary`, `references` | bincode |
 //! | `view N`, for each descriptor | bincode: [`StoredView`] |
 //! | `view N values` | The references' rounded coordinates, as 16-bit integers |
@@ -101,6 +102,7 @@ pub(super) fn write(model: &Model, bytes: &mut Vec<u8>) {
     out.json("model", &summary);
     out.bincode("training names", &model.training_names);
     out.bincode("vocabulary", &(&model.vocabulary.labels, &model.vocabulary.names));
+    out.json("label coding", &model.vocabulary.coding);
     let Parts { width, sparse_parts, references: rows, views, novelty_threshold, heads, .. } =
         model.predictor.to_parts();
     out.bincode("references", &References { width, sparse_parts, rows, novelty_threshold });
@@ -123,6 +125,8 @@ pub(super) fn read(content: &[u8]) -> Result<Model, Damage> {
         sections.json("model")?;
     let training_names: Vec<String> = sections.bincode("training names")?;
     let (labels, names) = sections.bincode("vocabulary")?;
+    let coding = sections.has("label coding").then(|| sections.json("label coding"));
+    let coding = coding.transpose()?.unwrap_or_default();
     let References { width, sparse_parts, rows, novelty_threshold } =
         sections.bincode("references")?;
     let (mut views, mut heads) = (Vec::new(), Vec::new());
@@ -154,7 +158,7 @@ pub(super) fn read(content: &[u8]) -> Result<Model, Damage> {
         training_names,
         predictor: Predictor::from_parts(parts)?,
         sizes: SizeRange { least: sizes[0], most: sizes[1] },
-        vocabulary: Vocabulary { labels, names },
+        vocabulary: Vocabulary { labels, names, coding },
         reading,
     })
 }
