@@ -148,6 +148,13 @@ impl Networks for Members {
         contents
     }
 
+    fn node_names(&self, index: usize) -> Result<Option<Vec<String>>, llna::Error> {
+        match &self.list[index] {
+            Member::Held(named) => Ok(Some(named.node_names.iter().map(String::from).collect())),
+            Member::File(index) => self.corpus().node_names(*index),
+        }
+    }
+
     fn name(&self, index: usize) -> Cow<'_, str> {
         match &self.list[index] {
             Member::Held(named) => named.name.as_str().into(),

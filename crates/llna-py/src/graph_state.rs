@@ -71,15 +71,17 @@ pub fn encode(named: &Named) -> Result<Vec<u8>> {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Named> {
-    match pickle::decode::<Core<FirstOptions>, (Core<NamedOptions>, Data)>(bytes)? {
-        State::First(mut core) => {
+    match pickle::open(bytes)? {
+        State::First(state) => {
+            let mut core: Core<FirstOptions> = pickle::read(state)?;
             let reading: Option<netio::ReadOptions> = core.reading.take().map(Into::into);
             let name = reading.as_ref().and_then(|options| options.node_labels.first().cloned());
             let column = core.labels.take().map(|labels| (name.unwrap_or_default(), labels));
             let data = Data { node_labels: Vec::from_iter(column), ..Data::default() };
             Ok(Named { reading: reading.map(Arc::new), ..restore(core, data)? })
         }
-        State::Current((core, data)) => {
+        State::Current(state) => {
+            let (core, data): (Core<NamedOptions>, Data) = pickle::read(state)?;
             let reading = core.reading.as_ref().map(NamedOptions::options).transpose()?;
             Ok(Named { reading: reading.map(Arc::new), ..restore(core, data)? })
         }

@@ -24,21 +24,21 @@ pub fn encode(state: &impl Serialize) -> PyResult<Vec<u8>> {
     bincode::serde::encode_to_vec((VERSION, state), standard()).map_err(exception)
 }
 
-/// The state in `bytes`, as the release that pickled it had it.
-pub enum State<First, Current> {
+/// A state's bytes, by the release that pickled it.
+pub enum State<'a> {
     /// As 0.1.0 wrote it.
-    First(First),
-    Current(Current),
+    First(&'a [u8]),
+    Current(&'a [u8]),
 }
 
 pub fn read<T: DeserializeOwned>(state: &[u8]) -> PyResult<T> {
     Ok(bincode::serde::decode_from_slice(state, standard()).map_err(exception)?.0)
 }
 
-pub fn decode<F: DeserializeOwned, C: DeserializeOwned>(bytes: &[u8]) -> PyResult<State<F, C>> {
+pub fn open(bytes: &[u8]) -> PyResult<State<'_>> {
     match bytes.split_first() {
-        Some((1, state)) => read(state).map(State::First),
-        Some((&VERSION, state)) => read(state).map(State::Current),
+        Some((1, state)) => Ok(State::First(state)),
+        Some((&VERSION, state)) => Ok(State::Current(state)),
         _ => Err(PyValueError::new_err("this pickle takes a newer llna")),
     }
 }

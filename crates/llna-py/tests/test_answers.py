@@ -46,7 +46,7 @@ def test_weights_and_cost_move_the_answers(training, new):
         return (classifier.predict(new[0]) == 10).mean()
 
     assert share(class_weight={2: 9}) < share(class_weight=None) < share(class_weight={10: 9})
-    assert share(np.where(y == 2, 9, 1)) < share() < share(np.where(y == 10, 9, 1))
+    assert share(np.where(y == 2, 1, 0.1)) < share() < share(np.where(y == 10, 1, 0.1))
     assert share(C=1e-3) != share()
     with pytest.raises(ValueError, match=r"sample_weight must be of shape \(150,\)"):
         share([1, 2])

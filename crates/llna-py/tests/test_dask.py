@@ -4,6 +4,7 @@ import os
 from contextlib import contextmanager
 
 import networkx as nx
+import numpy as np
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
 from numpy.testing import assert_array_equal
@@ -28,7 +29,7 @@ def one_worker_dying(client, marker):
         started = 0
 
         def transition(self, key, start, finish, **kwargs):
-            if finish == "executing" and key.startswith(("describe", "scan", "_describe", "_scan")):
+            if finish == "executing" and key.startswith(("answer", "scan", "_answer", "_scan")):
                 self.started += 1
                 if self.started == 2:
                     try:

@@ -47,6 +47,7 @@ def test_fitted_features(stored):
         assert_array_equal(clone(features).fit_transform([graph]), [row])
 
 
+@pytest.mark.filterwarnings("ignore:min_weight found no weights")
 def test_fitted_classifiers():
     estimators = load("estimators-1.pickle")
     expected = json.loads((FIXTURES / "estimators-1.json").read_text())

@@ -142,3 +142,24 @@ def test_truths_as_labels(dataset, tmp_path):
     loaded = llna.AutomataClassifier.load(tmp_path / "model", label_type=bool)
     assert loaded.classes_.tolist() == [False, True]
     assert_array_equal(loaded.predict(X), y == "ba")
+
+
+@pytest.mark.parametrize("method", ["bank", "names"])
+def test_fit_settles_the_scales_and_columns(cli, tmp_path, method):
+    networks = [rich(seed, directed=True) for seed in range(6)]
+    paths = [saved(network, tmp_path / f"{at}.graphml") for at, network in enumerate(networks)]
+    cli("features", *paths[:3], "--method", method, "-o", tmp_path / "old.csv")
+    cli("features", *paths[3:], "--like", tmp_path / "old.csv", "-o", tmp_path / "new.csv")
+    expected = pd.read_csv(tmp_path / "new.csv", float_precision="round_trip").iloc[:, 2:]
+    features = pickle.loads(pickle.dumps(llna.AutomataFeatures(method).fit(networks[:3])))
+    assert_array_equal(features.transform(networks[3:]), expected)
+    assert features.get_feature_names_out().tolist() == expected.columns.tolist()
+    other = llna.AutomataFeatures(method).fit(networks[3:])
+    assert other.get_feature_names_out().tolist() != expected.columns.tolist()
+
+
+def test_kinds_of_data_can_be_ignored():
+    networks = [rich(seed, directed=False) for seed in range(3)]
+    plain = llna.AutomataFeatures().fit_transform([nx.Graph(list(one.edges)) for one in networks])
+    features = llna.AutomataFeatures(node_labels="kind", ignore=["weights", "node-labels"])
+    assert_array_equal(features.fit_transform(networks), plain)

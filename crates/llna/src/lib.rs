@@ -9,8 +9,10 @@ mod descriptor;
 mod error;
 pub mod explain;
 mod familiar;
+mod feature_space;
 #[cfg(feature = "files")]
 pub mod files;
+mod headings;
 mod host;
 mod inexact;
 mod menu;
@@ -37,6 +39,7 @@ pub use describe::Describer;
 pub use described::{DescribedRows, views};
 pub use descriptor::{Descriptor, Evolution, Measure};
 pub use error::Error;
+pub use feature_space::FeatureSpace;
 pub use host::Host;
 pub use inexact::note_inexact;
 pub use llna_core::{Graph, Rule};

@@ -27,6 +27,11 @@ pub trait Networks: Sync {
     fn name(&self, index: usize) -> Cow<'_, str> {
         format!("network {index}").into()
     }
+
+    /// What a network's source calls each of its nodes, if that is known.
+    fn node_names(&self, _index: usize) -> Result<Option<Vec<String>>, Error> {
+        Ok(None)
+    }
 }
 
 impl Networks for Vec<Graph> {

@@ -43,7 +43,8 @@ pub use dataset::{Dataset, DatasetOptions, is_authors_layout};
 pub use direction::are_directed;
 pub use error::{Error, Result};
 pub use features::{
-    FeatureTable, FeatureWriter, is_features_table, read_features, read_features_with,
+    FeatureTable, FeatureWriter, is_features_table, read_feature_columns, read_features,
+    read_features_with,
 };
 pub use format::{Format, UnknownFormat};
 pub use lists::{read_list, read_start};

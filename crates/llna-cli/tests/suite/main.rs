@@ -7,6 +7,7 @@ mod explain;
 mod faults;
 mod fetch;
 mod predict;
+mod tables;
 mod targets;
 mod terminal;
 mod tutorial;

@@ -107,12 +107,14 @@ def evaluate(
         raise TypeError("a table of groups goes with a path alone; give each network's group")
 
     columns = target_columns(y, "target")
+    if task is None and all(_is_class(value) for _, values in columns for value in values):
+        task = "classify"
+    if task == "classify":
+        columns = target_columns(y, "class")
     texts = [(name, spelled(values)) for name, values in columns]
     settings = learner._learner_settings(_classes(learner, columns))
     if isinstance(weights := settings["class_weight"], dict):
         settings["class_weight"] = {name.removesuffix(".0"): w for name, w in weights.items()}
-    if task is None and all(_is_class(value) for _, values in columns for value in values):
-        task = "classify"
     known, networks = Known(texts, task, group_names(groups)), collect(X, read, threads)
     return _finish(*_native.evaluate_networks(networks, known, design, settings, threads))
 

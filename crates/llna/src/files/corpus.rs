@@ -106,4 +106,8 @@ impl Networks for Corpus {
     fn name(&self, index: usize) -> Cow<'_, str> {
         self.dataset.name(self.members[index].index).into()
     }
+
+    fn node_names(&self, index: usize) -> Result<Option<Vec<String>>, Error> {
+        Ok(Some(self.network(index)?.node_names.iter().map(String::from).collect()))
+    }
 }

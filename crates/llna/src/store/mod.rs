@@ -3,6 +3,7 @@
 
 mod descriptor;
 mod envelope;
+mod feature_space;
 mod model;
 mod model_1;
 mod model_2;

@@ -1,6 +1,5 @@
 //! Model files, and the descriptors that programs keep apart from a model.
 
-use super::descriptor::StoredDescriptor;
 use super::envelope::{Damage, Envelope};
 use super::{model_1, model_2};
 use crate::{Descriptor, Error, Model};
@@ -23,17 +22,6 @@ impl Model {
 }
 
 impl Descriptor {
-    /// As JSON that every later release reads.
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(&StoredDescriptor::from(self)).expect("plain data")
-    }
-
-    /// Reads what [`Descriptor::to_json`] wrote.
-    pub fn from_json(text: &str) -> Result<Self, Error> {
-        let read = || serde_json::from_str::<StoredDescriptor>(text)?.into_descriptor();
-        read().map_err(unreadable)
-    }
-
     /// Reads a descriptor as model format 1 has it, and gives the bytes after it.
     pub fn from_format_1(bytes: &[u8]) -> Result<(Self, &[u8]), Error> {
         model_1::read_descriptor(bytes).map_err(unreadable)

@@ -49,6 +49,7 @@ const COMPANIONS: &[&str] = &[
 const FOREIGN: &[&str] = &[
     "md", "rst", "pdf", "doc", "docx", "xls", "xlsx", "png", "jpg", "jpeg", "svg", "html", "py",
     "r", "sh", "ipynb", "log", "bak", "zip", "tar", "xz", "toml", "yaml", "yml", "llna", "llnadb",
+    "scales",
 ];
 
 pub(super) fn extension_of(path: &Path) -> String {

@@ -5,5 +5,7 @@ mod npz;
 mod read;
 mod write;
 
-pub use self::read::{FeatureTable, is_features_table, read_features, read_features_with};
+pub use self::read::{
+    FeatureTable, is_features_table, read_feature_columns, read_features, read_features_with,
+};
 pub use self::write::FeatureWriter;

@@ -105,6 +105,23 @@ pub fn is_features_table(path: impl AsRef<Path>) -> bool {
     !text.trim_start().starts_with(['<', '{', '[']) && Header::find(&text).is_ok()
 }
 
+/// The headings of a table of features, perhaps among others such as `graph`. Unlike
+/// [`read_features`], it mostly reads only the start.
+pub fn read_feature_columns(path: impl AsRef<Path>) -> Result<Vec<String>> {
+    const HEADER_BYTES: usize = 1 << 20;
+    let path = path.as_ref();
+    let start = read_start(path, HEADER_BYTES as _).unwrap_or_default();
+    let text = encoding_rs::UTF_8.decode(&start).0;
+    // Only a row below the header shows that it was not cut short.
+    if let Ok((header, mut rows)) = Header::find(&text)
+        && !numpy::fits(&start)
+        && rows.next().is_ok_and(|row| row.is_some())
+    {
+        return Ok(header.row.texts().map(|cell| unguarded(cell).into()).collect());
+    }
+    Ok(read_features(path)?.columns)
+}
+
 /// Reads a table of features, as CSV, with any other common separator, or as `.npz`.
 pub fn read_features(path: impl AsRef<Path>) -> Result<FeatureTable> {
     read_features_with(path, &DatasetOptions::default())
