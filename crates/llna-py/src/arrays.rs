@@ -4,7 +4,7 @@ use ndarray::Array2;
 use numpy::npyffi::NPY_ORDER::{NPY_CORDER, NPY_FORTRANORDER};
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArray2, PyUntypedArray};
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 /// A matrix that Python owns.
@@ -16,6 +16,13 @@ pub fn to_numpy<T: Element>(py: Python<'_>, matrix: Array2<T>) -> PyResult<Matri
     let shape = matrix.dim();
     let order = if matrix.is_standard_layout() { NPY_CORDER } else { NPY_FORTRANORDER };
     PyArray1::from_vec(py, matrix.into_raw_vec_and_offset().0).reshape_with_order(shape, order)
+}
+
+/// Refuses a matrix that does not fit in memory. A failed allocation would end the process.
+pub fn check_room<T>(rows: usize, width: usize) -> PyResult<()> {
+    Vec::<T>::new().try_reserve_exact(rows.saturating_mul(width)).map_err(|_| {
+        PyMemoryError::new_err(format!("{rows} rows of {width} numbers do not fit in memory"))
+    })
 }
 
 /// A copy of `rows`, which are equally long.

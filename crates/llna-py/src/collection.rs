@@ -83,6 +83,11 @@ impl Collection {
         self.members.count()
     }
 
+    /// How the networks were read, with what was inferred from them together.
+    fn reading(&self) -> Keywords<&ReadOptions> {
+        Keywords(&self.members.reading)
+    }
+
     /// The networks at `indices`.
     fn graphs(&self, py: Python<'_>, indices: Vec<usize>, threads: usize) -> PyResult<Vec<Graph>> {
         let members = Arc::clone(&self.members);

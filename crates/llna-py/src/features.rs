@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use llna::{Classes, Descriptor, FeatureSpace, Networks};
 use netio::ReadOptions;
-use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arrays::{Matrix, to_numpy};
+use crate::arrays::{Matrix, check_room, to_numpy};
 use crate::collection::Collection;
 use crate::error::exception;
 use crate::keywords::Keywords;
@@ -59,11 +58,8 @@ impl Features {
         threads: usize,
     ) -> PyResult<Matrix<'py, f64>> {
         let (networks, space) = (Arc::clone(&networks.members), Arc::clone(&self.space));
-        // A failed allocation further down would end the process.
-        let (rows, width) = (networks.count(), space.width());
-        Vec::<f64>::new().try_reserve_exact(rows.saturating_mul(width)).map_err(|_| {
-            PyMemoryError::new_err(format!("{rows} rows of {width} features do not fit in memory"))
-        })?;
+        let rows = networks.count();
+        check_room::<f64>(rows, space.width())?;
         let matrix = work::run(py, threads, move |host| {
             space.rows(&*networks, 0..rows, host).map_err(|error| networks.blame(error))
         })?;

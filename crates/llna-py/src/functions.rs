@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::ensure;
+use llna::compare::Size;
 use llna::files::remembered;
 use llna::{Host, Networks, Run};
 use llna_core::Pattern;
@@ -15,7 +16,7 @@ use netio::ReadOptions;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use crate::arrays::{Matrix, to_numpy};
+use crate::arrays::{Matrix, check_room, to_numpy};
 use crate::collection::Collection;
 use crate::error::{exception, guarded};
 use crate::graph::Graph;
@@ -107,6 +108,33 @@ pub fn generate(py: Python<'_>, series: Series, threads: usize) -> PyResult<Vec<
         };
         (0..series.count).into_par_iter().map(generate).collect()
     })
+}
+
+/// The distance from each of `rows` to each of `columns`, or else to each of `rows`; and the notes.
+#[pyfunction]
+pub fn distances<'py>(
+    py: Python<'py>,
+    rows: &Collection,
+    columns: Option<&Collection>,
+    settings: MethodSettings,
+    size: (bool, bool),
+    threads: usize,
+) -> PyResult<(Matrix<'py, f32>, Notes)> {
+    let (rows, columns) = (Arc::clone(&rows.members), columns.map(|all| Arc::clone(&all.members)));
+    check_room::<f32>(rows.count(), columns.as_ref().unwrap_or(&rows).count())?;
+    let (options, (per_node, shape)) = (settings.options()?, size);
+    let size = if shape {
+        Size::Removed
+    } else if per_node {
+        Size::PerNode
+    } else {
+        Size::Kept
+    };
+    let (matrix, notes) = work::run(py, threads, move |host| {
+        let columns = columns.as_deref().map(|all| all as &dyn Networks);
+        Ok((llna::compare::distances(&*rows, columns, &options, size, host)?, host.notes()))
+    })?;
+    Ok((to_numpy(py, matrix)?, notes))
 }
 
 /// The TEP, D-TEP and SD-TEP of the one network in `networks`.

@@ -31,7 +31,7 @@ mod _native {
         collection::Collection,
         dataset::load_dataset,
         features::Features,
-        functions::{evolve, from_smiles, generate, read_graph, read_list, run_command},
+        functions::{distances, evolve, from_smiles, generate, read_graph, read_list, run_command},
         graph::Graph,
         model::Model,
         search::Search,

@@ -1,10 +1,13 @@
 //! What a fitted `AutomataClassifier` or `AutomataRegressor` holds.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Context;
+use llna::explain::{EdgeScore, Explainer, Explanation};
 use llna::{Answer, Inference, Samples};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -23,6 +26,9 @@ type Answers<'py> = (Vec<f64>, Matrix<'py, f64>, Matrix<'py, f64>);
 
 /// Whether a network is novel, and each near training network's row, targets and distance.
 type Surroundings = (bool, Vec<(usize, Vec<Option<f64>>, f64)>);
+
+/// Each node's score, and each edge's if the model rests on named edges.
+type Scores<'py> = (Bound<'py, PyArray1<f64>>, Option<BTreeMap<(u32, u32), f64>>);
 
 /// A trained model, the same as in a model file.
 #[pyclass(frozen, module = "llna._native")]
@@ -92,6 +98,29 @@ impl Model {
             });
         let answers = targets.clone().map(|target| answers(py, &found, target));
         Ok((answers.collect::<PyResult<_>>()?, surroundings.collect()))
+    }
+
+    /// Each network's scores for a `target`, about `label` or else about the model's own answer.
+    fn scores<'py>(
+        &self,
+        py: Python<'py>,
+        networks: &Collection,
+        target: usize,
+        label: Option<String>,
+        threads: usize,
+    ) -> PyResult<Vec<Scores<'py>>> {
+        let (networks, model) = (Arc::clone(&networks.members), Arc::clone(&self.0));
+        let (found, has_edges) = work::run(py, threads, move |host| {
+            let explainer = Explainer::new(&model, target)?;
+            let class = label.map(|name| explainer.class(&name)).transpose()?;
+            let found = explainer.explain(&*networks, class, host);
+            Ok((found.map_err(|error| networks.blame(error))?, explainer.scores_edges()))
+        })?;
+        let scores = |Explanation { nodes, edges, .. }| {
+            let edges = edges.into_iter().map(|EdgeScore { ends, score }| (ends.into(), score));
+            (PyArray1::from_vec(py, nodes), has_edges.then(|| edges.collect()))
+        };
+        Ok(found.into_iter().map(scores).collect())
     }
 
     /// Each target's name, and its classes unless it is numeric.

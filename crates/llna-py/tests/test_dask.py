@@ -87,5 +87,7 @@ def test_predictions_and_explanations(client, dataset, shared_files):
             found = llna.dask.predict(estimator, X, method=method, **spread)
             assert_array_equal(found, getattr(estimator, method)(X), strict=True)
         assert llna.dask.explain(estimator, X, **spread) == estimator.explain(X)
+        scores = llna.dask.predict(estimator, X, method="node_scores", target=0, **spread)
+        assert_array_equal(scores, estimator.node_scores(X))
     with pytest.raises(TypeError, match="predict_proba"):
         llna.dask.predict(estimator, X, method="predict_proba")

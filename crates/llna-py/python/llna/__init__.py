@@ -12,6 +12,7 @@ from llna._native import VERSION, Graph
 
 if TYPE_CHECKING:
     from llna._classifier import AutomataClassifier, Explanation
+    from llna._distances import distances
     from llna._evaluate import Evaluation, evaluate
     from llna._evolve import Patterns, evolve
     from llna._features import AutomataFeatures
@@ -38,6 +39,7 @@ __all__ = [
     "RankedRule",
     "SearchResult",
     "as_graphs",
+    "distances",
     "evaluate",
     "evolve",
     "from_smiles",
@@ -58,6 +60,7 @@ _MODULES = (
     "_classifier",
     "_regressor",
     "_evaluate",
+    "_distances",
 )
 
 if not TYPE_CHECKING:

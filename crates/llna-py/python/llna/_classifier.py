@@ -180,6 +180,12 @@ class AutomataClassifier(ClassifierMixin, AutomataPredictor):  # type: ignore[mi
         classes = [self.classes_] if len(self._orders) == 1 else self.classes_
         return [own[np.argsort(order)] for own, order in zip(classes, self._orders, strict=True)]
 
+    def _class_name(self, label: object, target: int) -> str:
+        known = self._labels()[target].tolist() if target < len(self._orders) else []
+        return (
+            self._model.targets()[target][1][known.index(label)] if label in known else str(label)
+        )
+
     def _answers(self, networks: Collection, threads: int) -> list[_Answers]:
         found, _ = self._model.infer(networks, False, threads)
         return [

@@ -12,6 +12,7 @@ __all__ = [
     "Graph",
     "Model",
     "Search",
+    "distances",
     "evaluate_files",
     "evaluate_networks",
     "evolve",
@@ -74,6 +75,7 @@ class Collection:
     def __len__(self) -> int: ...
     @property
     def notes(self) -> list[str]: ...
+    def reading(self) -> _Settings: ...
     def graphs(self, indices: Sequence[int], threads: int) -> list[Graph]: ...
 
 @final
@@ -106,6 +108,9 @@ class Model:
         list[tuple[list[float], NDArray[np.float64], NDArray[np.float64]]],
         list[tuple[bool, list[tuple[int, list[float | None], float]]]],
     ]: ...
+    def scores(
+        self, networks: Collection, target: int, label: str | None, threads: int
+    ) -> list[tuple[NDArray[np.float64], dict[tuple[int, int], float] | None]]: ...
     def targets(self) -> list[tuple[str, list[str]]]: ...
     def title(self) -> str: ...
     def training_names(self) -> list[str]: ...
@@ -143,6 +148,13 @@ def evaluate_networks(
 def evaluate_files(
     files: _Settings, design: _Settings, settings: _Settings, threads: int
 ) -> tuple[_Settings, list[str]]: ...
+def distances(
+    rows: Collection,
+    columns: Collection | None,
+    settings: _Settings,
+    size: tuple[bool, bool],
+    threads: int,
+) -> tuple[NDArray[np.float32], list[str]]: ...
 def evolve(
     networks: Collection, settings: _Settings, start: list[bool] | None
 ) -> tuple[NDArray[np.uint8], NDArray[np.float64], NDArray[np.float64]]: ...

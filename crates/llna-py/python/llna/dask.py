@@ -38,6 +38,8 @@ _METHODS = (
     "decision_function",
     "predict_interval",
     "explain",
+    "node_scores",
+    "edge_scores",
 )
 
 
@@ -77,13 +79,15 @@ def predict(
     client: Client | None = None,
     chunk_size: int | None = None,
     shared_files: bool = False,
+    **arguments: Any,
 ) -> Any:
     """``estimator.predict(X)``, on a cluster. The model is sent to each worker once.
 
     ``method`` may name another of the estimator's methods: "predict_proba", "decision_function",
-    "predict_interval" or "explain". The other parameters are those of `transform`.
+    "predict_interval", "explain", "node_scores" or "edge_scores", which gets the ``arguments``. The
+    other parameters are those of `transform`.
     """
-    return _apply(method, estimator, X, client, chunk_size, shared_files)
+    return _apply(method, estimator, X, client, chunk_size, shared_files, **arguments)
 
 
 def explain(estimator: AutomataEstimator, X: Networks, **settings: Any) -> list[Any]:
@@ -98,6 +102,7 @@ def _apply(
     client: Client | None,
     chunk_size: int | None,
     shared_files: bool,
+    **arguments: Any,
 ) -> Any:
     """Calls the estimator's ``method`` on chunks of ``X``, and joins the results."""
     is_ours = isinstance(estimator, AutomataEstimator) and method in _METHODS
@@ -114,7 +119,7 @@ def _apply(
     def task(first: int) -> tuple[Any, str, bytes, int]:
         chunk = range(first, min(first + size, len(items)))
         networks = local[0].graphs(chunk, local[1]) if local else items[first : chunk.stop]
-        return fitted, method, pickle.dumps(networks), first
+        return fitted, method, pickle.dumps((networks, arguments)), first
 
     joined, notes = _Joined(len(items)), set[str]()
     for first, part, dropped in _map(client, _answer, map(task, range(0, len(items), size))):
@@ -211,8 +216,9 @@ def _map(client: Client, work: Callable[..., _T], tasks: Iterable[tuple[Any, ...
 # Tasks carry pickled bytes, since Dask would otherwise search each list of networks for futures.
 def _answer(fitted: Any, method: str, job: bytes, first: int) -> tuple[int, Any, list[str]]:
     read, training = fitted._read_settings(), fitted._training_reading()
-    networks = Collection(pickle.loads(job), read, training, first, 1)
-    part = getattr(fitted, f"_{method}")(networks, 1)
+    items, arguments = pickle.loads(job)
+    networks = Collection(items, read, training, first, 1)
+    part = getattr(fitted, f"_{method}")(networks, 1, **arguments)
     has_targets = isinstance(part, list) and method in ("predict_proba", "decision_function")
     return first, tuple(part) if has_targets else part, networks.notes
 
