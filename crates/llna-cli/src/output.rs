@@ -118,11 +118,12 @@ pub fn percent(share: f64) -> String {
 
 /// A measurement, to four significant digits.
 pub fn significant(value: f64) -> String {
-    match value.abs() {
-        0.0 => "0".into(),
-        size @ 1e-4..1e9 => format!("{value:.*}", (3.0 - size.log10().floor()).max(0.0) as usize),
-        _ => format!("{value:.3e}"),
-    }
+    to_digits(value, 4)
+}
+
+/// A measurement to so many significant `digits`, with a minus sign that programs can read.
+pub fn to_digits(value: f64, digits: i32) -> String {
+    llna_plot::significant(value, digits).replace('−', "-")
 }
 
 /// A file of rows: CSV, or with tabs if its name ends in `.tsv`. It appears once it is committed.

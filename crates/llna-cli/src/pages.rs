@@ -10,8 +10,8 @@ use llna_plot::{Map, Provenance};
 const TERMS: [(&str, &str); 16] = [
     (
         "auto",
-        "chosen by llna itself, afresh in each training part and without the networks that are \
-         then tested.",
+        "llna chooses how to describe the networks and how to learn from them, afresh in each \
+         training part and without the networks that are then tested.",
     ),
     (
         "bank",

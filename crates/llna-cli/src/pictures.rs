@@ -28,8 +28,8 @@ pub fn scored_network(
     // An atom is named by its element and its number.
     let element = |name: &String| name.trim_end_matches(|c: char| c.is_ascii_digit()).into();
     let meanings = match explanation.class {
-        Some(class) => ["Against", "For"].map(|side| format!("{side} {}", target.classes[class])),
-        None => ["Lowers", "Raises"].map(|side| format!("{side} {}", target.name)),
+        Some(class) => ["Against".into(), format!("For {}", target.classes[class])],
+        None => ["Lowers".into(), format!("Raises {}", target.name)],
     };
     let mut scored = ScoredNetwork {
         title: format!("{}: {}", network.name, answer_in_words(&explanation.answer, target)),

@@ -13,7 +13,7 @@ pub mod train;
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use llna::files::Corpus;
 use llna::{Classes, Descriptor, Host};
 
@@ -22,6 +22,11 @@ use crate::args::ReadArgs;
 /// The classes of the dataset at `path`.
 fn classes(corpus: &Corpus, path: &Path) -> Result<Classes> {
     corpus.classes().map_err(|error| blame(path, error))
+}
+
+fn load_model(path: &Path) -> Result<llna::Model> {
+    let bytes = std::fs::read(path).with_context(|| path.display().to_string())?;
+    llna::Model::from_bytes(&bytes).map_err(|error| blame(path, error))
 }
 
 /// Names the dataset in an error that is about it as a whole.

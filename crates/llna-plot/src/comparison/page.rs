@@ -68,7 +68,7 @@ impl Comparison {
                 }
                 (card("Outliers", &grouped(outliers), html! {}))
                 @if let Some(share) = &size_share {
-                    (card("Explained by size", share, html! { "the numbers of nodes and edges" }))
+                    (card("Explained by size", share, html! { "the number of nodes" }))
                 }
             }
         }

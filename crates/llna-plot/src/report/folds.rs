@@ -43,9 +43,11 @@ pub(super) fn groups(report: &Report) -> Option<Markup> {
     Some(html! {
         p.caption {
             "There " @if groups.len() == 1 { "is " } @else { "are " }
-            (counted(groups.len(), "group", "groups")) " of related networks. Each was tested by a "
-            "model that had seen none of its members. A small group’s figure is rough."
-            @if report.targets.len() > 1 { " The figures are for " (name(&report.targets[0].name, 60)) "." }
+            (counted(groups.len(), "group", "groups")) " of related networks. "
+            "A small group’s figure is rough."
+            @if report.targets.len() > 1 {
+                " The figures are for " (name(&report.targets[0].name, 60)) "."
+            }
             @if groups.len() > MAX_GROUPS { " These are the " (MAX_GROUPS) " largest." }
         }
         (Table::new(["Group", "Networks", measure.heading()], rows))
@@ -68,7 +70,7 @@ pub(super) fn twins(report: &Report) -> Option<Markup> {
             " networks have a twin, in " (counted(sets.len(), "set", "sets")) ". "
             @match twins.handling {
                 TwinHandling::KeptTogether { ungrouped } => {
-                    "Each set stayed in one fold, so no network was tested against its own twin."
+                    "The folds were drawn so that no network was tested against its own twin."
                     @if let Some(value) = ungrouped {
                         " With folds that part them, the " (report.measure.noun()) " would read "
                         b { (report.measure.format(value)) } "."

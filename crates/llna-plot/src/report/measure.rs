@@ -97,7 +97,7 @@ impl Measure {
         match self {
             Self::Accuracy | Self::BalancedAccuracy => percent(value, 1) + "%",
             Self::Rmse | Self::Mae => significant(value, 3),
-            _ => format!("{value:.3}").replace('-', "−"),
+            _ => format!("{value:.3}").replace("-0.000", "0.000").replace('-', "−"),
         }
     }
 

@@ -80,9 +80,9 @@ impl Report {
         Some(html! {
             p.caption {
                 (self.explained_caption)
-                " Red nodes speak for the answer and blue ones against it. The scores say what the "
-                "model relies on, which need not be a cause. Point at a node for its name and "
-                "score."
+                " Red nodes speak for the class, or for a higher number, and blue ones against. "
+                "The scores say what the model relies on, which need not be a cause. "
+                "Point at a node for its name and score."
                 @if self.explained.len() > Self::MAX_EXAMPLES {
                     " These are " (Self::MAX_EXAMPLES) " of " (grouped(self.explained.len()))
                     " examples."

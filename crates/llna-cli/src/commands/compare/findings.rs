@@ -3,10 +3,10 @@
 use std::fmt;
 
 use llna::compare::{Comparison, Size, Standing};
-use llna_plot::{percent, significant};
+use llna_plot::percent;
 use serde_json::{Value, json};
 
-use crate::output::{printable, table};
+use crate::output::{printable, table, to_digits};
 
 /// The outliers that the closing lines name.
 const OUTLIERS_NAMED: usize = 5;
@@ -92,7 +92,7 @@ impl fmt::Display for Findings {
         let columns = if self.clusters.is_empty() { 3 } else { 4 };
         let row = |(index, standing): (usize, &Standing)| {
             let mut row = [index, standing.nearest].map(|at| self.names[at].clone()).to_vec();
-            row.push(significant(standing.distance, 3));
+            row.push(to_digits(standing.distance, 3));
             row.extend(self.clusters.get(index).map(|cluster| (cluster + 1).to_string()));
             row
         };

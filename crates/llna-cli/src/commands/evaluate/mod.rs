@@ -66,8 +66,7 @@ pub fn run(args: Args, command_line: &[OsString]) -> Result<()> {
         super::note_node_labels(&terminal, descriptors, &args.reading.read);
         skipped = corpus.skipped();
     }
-    let path = args.dataset.canonicalize().unwrap_or_else(|_| args.dataset.clone());
-    let dataset = path.file_name().unwrap_or_default().to_string_lossy().into();
+    let dataset = crate::pages::title(std::slice::from_ref(&args.dataset));
     let summary = Summary { dataset, study, skipped };
     summary.unlearnt_classes_notes().iter().for_each(|note| terminal.note(note));
     terminal.clear();

@@ -5,7 +5,7 @@ mod printed;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use llna::explain::{Explainer, Ranking};
 use llna::files::{Batch, Dataset, for_each_batch, read_like};
 use llna::{Host, Model};
@@ -35,9 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let bytes = std::fs::read(&args.model).with_context(|| args.model.display().to_string())?;
-    let model = Model::from_bytes(&bytes).map_err(|error| super::blame(&args.model, error))?;
-    drop(bytes);
+    let model = super::load_model(&args.model)?;
     let terminal = Terminal::default();
     let read = read_like(&model.reading()?, &args.reading.read.options()?, &terminal);
     let mut options = args.reading.options(read);

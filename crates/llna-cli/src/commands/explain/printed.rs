@@ -4,10 +4,10 @@ use anyhow::Result;
 use llna::explain::{Explanation, Ranked};
 use llna::files::Network;
 use llna::{Answer, TargetName};
-use llna_plot::{percent, significant};
+use llna_plot::percent;
 use serde::Serialize;
 
-use crate::output::{Deferred, json_text, print, table};
+use crate::output::{Deferred, json_text, print, table, to_digits};
 
 /// How many of a network's nodes a line of text names, on each side.
 const NODES_SHOWN: usize = 3;
@@ -94,14 +94,14 @@ impl<'a> Printed<'a> {
         let side = |sign: f64| {
             let strongest =
                 highest(nodes.iter().map(|score| sign * score), NODES_SHOWN).into_iter();
-            let named = |node: usize| format!("{} ({})", name(node), significant(nodes[node], 2));
+            let named = |node: usize| format!("{} ({})", name(node), to_digits(nodes[node], 2));
             strongest
                 .filter(|&node| sign * nodes[node] > 0.0)
                 .map(named)
                 .collect::<Vec<_>>()
                 .join(", ")
         };
-        let answer = predicted.map(String::from).or(value.map(|value| significant(value, 4)));
+        let answer = predicted.map(String::from).or(value.map(|value| to_digits(value, 4)));
         let cells =
             [Some(graph), answer, class.map(String::from), Some(side(1.0)), Some(side(-1.0))];
         self.rows.push(cells.into_iter().flatten().collect());
@@ -139,7 +139,7 @@ fn ranking_row(rank: usize, one: &Ranked) -> Vec<String> {
         one.other
             .as_ref()
             .map_or_else(|| one.node.clone(), |other| format!("{} – {other}", one.node)),
-        significant(one.score, 3),
+        to_digits(one.score, 3),
         one.networks.to_string(),
         format!("{} to {}", one.ranks[0], one.ranks[1]),
         percent(one.stability, 0) + "%",

@@ -5,9 +5,9 @@ mod tables;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use llna::files::{Batch, Dataset, for_each_batch, read_like};
-use llna::{Host, Model, Task};
+use llna::{Host, Task};
 
 use self::answer::Answer;
 use crate::Terminal;
@@ -31,9 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let bytes = std::fs::read(&args.model).with_context(|| args.model.display().to_string())?;
-    let model = Model::from_bytes(&bytes).map_err(|error| super::blame(&args.model, error))?;
-    drop(bytes);
+    let model = super::load_model(&args.model)?;
     let terminal = Terminal::default();
     let read = read_like(&model.reading()?, &args.reading.read.options()?, &terminal);
     let options = args.reading.options(read);

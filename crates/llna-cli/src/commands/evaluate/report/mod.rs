@@ -62,6 +62,9 @@ pub fn page(
         provenance: pages::provenance(command_line, study.seed)?,
         ..Report::default()
     };
+    if let Some(((_, meaning), (choice, _))) = report.terms.first_mut().zip(first.choices.first()) {
+        *meaning += &format!(" Its commonest choice was “{choice}”.");
+    }
     illustrations::add(&mut report, study, subject, options, terminal)?;
     report.notes = terminal.notes();
     Ok(report.to_html()?)
