@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::points::{Points, round};
 use crate::matrix::Matrix;
-use crate::simd::{add_scaled, dot, products};
+use crate::simd::{add_scaled, dot, integer_products};
 
 /// The coordinates that are gathered together, so that each cache line of a point is read once.
 const BAND: usize = 32;
@@ -88,7 +88,7 @@ impl Blender {
         let own_steps: Vec<_> =
             each.map(|(at, list)| round(list, rounded.row_mut(at))[0]).collect();
         let mut sums = vec![0; weights.len() * width];
-        products(&rounded.rows(), &self.columns.rows(), &mut sums, width);
+        integer_products(&rounded.rows(), &self.columns.rows(), &mut sums, width);
         let scaled = |(sums, own): (&[i32], f64)| {
             sums.iter().zip(&self.steps).map(|(&sum, step)| f64::from(sum) * step * own).collect()
         };

@@ -24,7 +24,7 @@ use crate::learn::{Function, Outputs, ScaledTerm, kernel_values, pairings};
 use crate::matrix::Matrix;
 use crate::metric::{Blender, Destinations, Frame, View};
 use crate::rows::{Batch, try_each};
-use crate::simd::vectorized;
+use crate::simd::{add_scaled, dot, vectorized};
 use crate::{EvalError, Rows};
 
 /// The places t and weights of three-point Gauss–Legendre quadrature over [0, 1].
@@ -110,31 +110,42 @@ impl Gradients<'_> {
         let (all, size) = (Vec::from_iter(0..rows.len()), Batch::size_for(rows));
         let mut results: Vec<Vec<T>> = all.chunks(size).map(|_| Vec::new()).collect();
         try_each(results.par_iter_mut().zip(all.par_chunks(size)), |batch, (out, indices)| {
-            let gradients = self.of(batch.read(rows, indices)?, class);
-            out.par_extend(indices.par_iter().zip(gradients).map(|(&row, one)| work(row, one)));
+            *out = self.of(batch.read(rows, indices)?, class, |row, one| work(indices[row], one));
             Ok(())
         })?;
         Ok(results.into_iter().flatten().collect())
     }
 
-    fn of(&self, batch: &Batch, class: Option<usize>) -> Vec<Gradient> {
+    fn of<T: Send>(
+        &self,
+        batch: &Batch,
+        class: Option<usize>,
+        work: impl Fn(usize, Gradient) -> T + Sync,
+    ) -> Vec<T> {
         let (metric, function) = (&self.predictor.metric, &self.head.function);
         let distances = metric.measure(batch, &self.destinations);
-        let (mut gradients, mut pulls) = (Vec::new(), Vec::new());
-        for (row, answer) in self.head.answers(batch, &distances, metric).into_iter().enumerate() {
-            let own = if let Answer::Class { class, .. } = answer { Some(class) } else { None };
-            let class = class.or(own);
-            pulls.push(self.pulls(&coefficients(function, class, metric.len()), &distances, row));
-            gradients.push(Gradient { answer, class, views: Vec::new() });
-        }
-        for (view, (frame, blender)) in metric.frames.iter().zip(&self.blenders).enumerate() {
-            let weights: Vec<_> = pulls.iter().map(|pulls| &pulls[view].each[..]).collect();
-            for (row, sums) in blender.blend(&weights).into_iter().enumerate() {
-                let slopes = slopes(frame, blender, (batch, row), &pulls[row][view], &sums);
-                gradients[row].views.push(slopes);
-            }
-        }
-        gradients
+        let answers = self.head.answers(batch, &distances, metric);
+        let class_of = |answer: &Answer| match *answer {
+            Answer::Class { class: own, .. } => class.or(Some(own)),
+            Answer::Number { .. } => None,
+        };
+        let pulls = |(row, answer): (usize, &Answer)| {
+            self.pulls(&coefficients(function, class_of(answer), metric.len()), &distances, row)
+        };
+        let pulls: Vec<_> = answers.iter().enumerate().map(pulls).collect();
+        let blend = |(view, blender): (usize, &Blender)| {
+            blender.blend(&Vec::from_iter(pulls.iter().map(|pulls| &pulls[view].each[..])))
+        };
+        let sums: Vec<_> = self.blenders.iter().enumerate().map(blend).collect();
+        // Each row's slopes are used and dropped at once, so that their memory is reused.
+        let finish = |(row, answer): (usize, Answer)| {
+            let of_view = |(view, (frame, blender)): (usize, (&Frame, &Blender))| {
+                slopes(frame, blender, (batch, row), &pulls[row][view], &sums[view][row])
+            };
+            let views = metric.frames.iter().zip(&self.blenders).enumerate().map(of_view).collect();
+            work(row, Gradient { class: class_of(&answer), answer, views })
+        };
+        answers.into_par_iter().enumerate().map(finish).collect()
     }
 
     /// Each view's pulls on one `row` of the `distances`, given the aᵢ.
@@ -162,16 +173,13 @@ impl Gradients<'_> {
                 });
             }
             for (view, pulls) in pulls.iter_mut().enumerate() {
-                let mut total = 0.0;
                 let falls = falls(kernel, &on_line, view, count, &mut scratch);
-                for ((pull, coefficient), &fall) in
-                    pulls.each.iter_mut().zip(coefficients).zip(falls)
-                {
-                    let weight = share * coefficient * f64::from(fall);
-                    (*pull, total) = (*pull + weight, total + weight);
-                }
-                pulls.along += f64::from(t) * total;
+                add_scaled(&mut pulls.each, share, falls);
+                pulls.along += f64::from(t) * share * dot(coefficients, falls);
             }
+        }
+        for pulls in &mut pulls {
+            pulls.each.iter_mut().zip(coefficients).for_each(|(pull, weight)| *pull *= weight);
         }
         pulls
     }
@@ -248,7 +256,8 @@ fn slopes(
     let mut placed = Vec::new();
     frame.place(batch, row, &mut placed);
     let at_coordinate = |at: usize, key: u64, value: f64| {
-        let (factor, dimension) = (frame.factors[at], at % placed.len());
+        let dimension = frame.folded.map_or(at, |dimensions| at % dimensions);
+        let factor = frame.factors[at];
         let mean = blender.mean[dimension];
         // Folding mixes the coordinates' means, and leaves the origin as the best guess at each.
         let above_origin =

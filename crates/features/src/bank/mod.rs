@@ -165,8 +165,11 @@ impl Bank {
 
     /// The derivative of each value of a [`Bank::vector`] by its count.
     pub fn slopes(&self, vector: &[f64]) -> Vec<f64> {
-        let slope = |(column, count)| factor(&self.scales, step_of(column)) / (OFFSET + count);
-        self.counts(vector).into_iter().enumerate().map(slope).collect()
+        let slope = |(column, value): (usize, &f64)| {
+            let factor = factor(&self.scales, step_of(column));
+            factor / libm::exp(value / factor)
+        };
+        vector.iter().enumerate().map(slope).collect()
     }
 
     /// For each node, the sum of the `weights` of the columns that count it; absent ones are 0.
