@@ -2,18 +2,16 @@
 //!
 //! A score is a weighted mean Σ wᵢ·lᵢ of each row's result lᵢ, averaged over the repeats. Repeats
 //! test the same rows again, so only rows, or their groups, count as observations. Its variance is
-//! that of a clustered sample, V = G/(G − 1)·Σ_g (Σ_{i∈g} wᵢ·(lᵢ − mean))² over the G groups.
+//! that of a [clustered sample](super::clusters).
 //!
 //! In cross-validation each row also helps to train the others' learners, which ties their errors
 //! together (Bengio and Grandvalet 2004). Where there is no signal that doubles the variance of a
 //! kernel learner's score, since a pair of rows then affects both of its members alike. The effect
 //! fades as errors become rare. The variance is raised by that much.
 
+use super::clusters::{Clusters, Term};
 use super::out_of_fold::FoldAnswers;
 use crate::{Folds, Target};
-
-/// The normal quantile of a 95% interval.
-const Z: f64 = 1.959_963_985;
 
 /// The error rate from which on the variance is doubled in full.
 const TIED_ERRORS: f64 = 0.25;
@@ -43,11 +41,19 @@ pub struct Estimate {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 struct Share {
+    /// 0 for numbers, and in a mean of several targets.
+    class: usize,
     weight: f64,
     /// wᵢ·(lᵢ − mean).
     influence: f64,
     /// The same from the mean of the row's class. Stratified folds fix the classes' sizes.
     influence_in_class: f64,
+}
+
+impl Share {
+    fn term(&self, influence: f64) -> Term {
+        Term { class: self.class, weight: self.weight, influence }
+    }
 }
 
 /// By how much one score is better than another on the same folds.
@@ -123,9 +129,11 @@ impl Estimate {
             let own = classes[class(row)];
             let weight = tests / if is_balanced { own.0 * tested.len() as f64 } else { all_tests };
             let from = |centre: f64| slope * weight * (sum / tests - centre);
-            let influence_in_class = from(own.1 / own.0);
+            // The class's mean was taken from these rows, which hides one row's worth of their spread.
+            let influence_in_class =
+                from(own.1 / own.0) * (own.0 / (own.0 - tests).max(tests)).sqrt();
             let influence = if is_balanced { influence_in_class } else { from(mean) };
-            Share { weight, influence, influence_in_class }
+            Share { class: class(row), weight, influence, influence_in_class }
         };
         let rows = tally.iter().enumerate().map(share).collect();
         Self { score, value, rows, reuses_rows: folds.len() > 1 }
@@ -133,6 +141,9 @@ impl Estimate {
 
     /// The mean of the same score of several targets; `None` if there is none.
     pub fn mean(estimates: &[Self]) -> Option<Self> {
+        if let [only] = estimates {
+            return Some(only.clone());
+        }
         let (first, count) = (estimates.first()?, estimates.len() as f64);
         let mut rows = vec![Share::default(); first.rows.len()];
         for (row, own) in estimates.iter().flat_map(|one| (0..first.rows.len()).zip(&one.rows)) {
@@ -154,35 +165,31 @@ impl Estimate {
     /// For a share it is Wilson's, with as many trials as would give its variance (Korn and
     /// Graubard 1998), and never more than there are rows. For an RMSE it is normal in the logarithm.
     pub fn interval(&self, groups: Option<&[usize]>) -> [f64; 2] {
-        let clusters =
-            Clusters::of(self.rows.iter().map(|row| (row.weight, row.influence)), groups);
-        let (p, t) = (self.value, student(clusters.count));
+        let clusters = Clusters::of(self.rows.iter().map(|row| row.term(row.influence)), groups);
+        let (p, t) = (self.value, clusters.quantile());
         if self.score == Score::Rmse {
             let error = t * (self.inflation() * clusters.variance).sqrt();
             let factor = if p > 0.0 { libm::exp(error / p) } else { 1.0 };
             return [p / factor, p * factor];
         }
-        // A few groups can agree by luck. One more group's worth of doubt covers that.
-        let doubt = 0.25 / clusters.effective;
-        let trials = (p * (1.0 - p) + doubt) / (clusters.variance + doubt / clusters.effective);
-        let rows = self.rows.iter().map(|row| row.weight.powi(2)).sum::<f64>().recip();
-        let z2 = t * t * self.inflation() / trials.min(rows);
+        // Both sides get a quarter of an unseen group, which matters only where p is near 0 or 1.
+        let (doubt, unseen) = (0.25 / clusters.effective, clusters.unseen(p - clusters.chance));
+        let trials = (p * (1.0 - p) + doubt) / (clusters.variance + 0.25 * unseen);
+        let z2 = t * t * self.inflation() / trials.min(clusters.effective_rows);
         let (centre, half) = (p + z2 / 2.0, (z2 * p * (1.0 - p) + z2 * z2 / 4.0).sqrt());
         [((centre - half) / (1.0 + z2)).clamp(0.0, p), ((centre + half) / (1.0 + z2)).clamp(p, 1.0)]
     }
 
     /// The lead over `baseline`, from the difference that each row makes to the two.
     pub fn lead_over(&self, baseline: &Self, groups: Option<&[usize]>) -> Lead {
-        let differences =
-            self.rows.iter().zip(&baseline.rows).map(|(own, other)| {
-                (own.weight, own.influence_in_class - other.influence_in_class)
-            });
-        let clusters = Clusters::of(differences, groups);
+        let pairs = self.rows.iter().zip(&baseline.rows);
+        let gaps =
+            pairs.map(|(own, other)| own.term(own.influence_in_class - other.influence_in_class));
+        let clusters = Clusters::of(gaps, groups);
         let (value, is_share) = (self.merit() - baseline.merit(), self.score != Score::Rmse);
-        // Where the two agree on every row, the next row might still have told them apart.
-        let unseen = if is_share { clusters.effective.powi(-2) } else { 0.0 };
+        let unseen = if is_share { clusters.unseen(value) } else { 0.0 };
         let inflation = self.inflation().max(baseline.inflation());
-        let half = student(clusters.count) * (inflation * clusters.variance + unseen).sqrt();
+        let half = clusters.quantile() * (inflation * clusters.variance + unseen).sqrt();
         let ends = [value - half, value + half];
         Lead { value, interval: if is_share { ends.map(|end| end.clamp(-1.0, 1.0)) } else { ends } }
     }
@@ -192,45 +199,6 @@ impl Estimate {
             _ if !self.reuses_rows => 1.0,
             Score::Rmse => 2.0,
             _ => 1.0 + ((1.0 - self.value) / TIED_ERRORS).min(1.0),
-        }
-    }
-}
-
-struct Clusters {
-    count: usize,
-    /// Kish's effective number, which is less than the count if the weights are unequal.
-    effective: f64,
-    variance: f64,
-}
-
-impl Clusters {
-    /// From each row's weight and influence.
-    fn of(rows: impl Iterator<Item = (f64, f64)>, groups: Option<&[usize]>) -> Self {
-        let group = |row: usize| groups.and_then(|groups| groups.get(row).copied()).unwrap_or(row);
-        let tested = rows.enumerate().filter(|(_, share)| share.0 > 0.0);
-        let mut rows: Vec<_> = tested.map(|(row, share)| (group(row), share)).collect();
-        rows.sort_by_key(|row| row.0);
-        let (mut count, mut weights, mut squares) = (0, 0.0, 0.0);
-        for own in rows.chunk_by(|a, b| a.0 == b.0) {
-            count += 1;
-            weights += own.iter().map(|row| row.1.0).sum::<f64>().powi(2);
-            squares += own.iter().map(|row| row.1.1).sum::<f64>().powi(2);
-        }
-        let variance = squares * count as f64 / (count.max(2) - 1) as f64;
-        Self { count, effective: f64::recip(weights), variance }
-    }
-}
-
-/// The 97.5% quantile of Student's t for so many observations: tabulated, then by Fisher's series.
-fn student(observations: usize) -> f64 {
-    match observations {
-        ..=2 => 12.706,
-        3 => 4.303,
-        4 => 3.182,
-        5 => 2.776,
-        _ => {
-            let v = (observations - 1) as f64;
-            Z + 2.372_271 / v + 2.822_499 / (v * v) + 2.555_850 / (v * v * v)
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Testing on folds, and what to make of the answers: scores, intervals and p-values.
 
+mod clusters;
 mod cross;
 mod errors;
 mod estimate;

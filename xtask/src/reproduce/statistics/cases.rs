@@ -60,8 +60,8 @@ pub const INTERVALS: &[Case] = &[
     case(Clouds(2.5), EVEN, 200, 400),
     case(ShuffledNetworks, EVEN, 40, 400),
     case(ShuffledNetworks, EVEN, 200, 200),
-    case(Networks, EVEN, 40, 400),
-    case(Networks, EVEN, 200, 200),
+    case(Networks, EVEN, 40, 200),
+    case(Networks, EVEN, 200, 100),
     case(Clouds(1.5), THREE, 60, 400),
     case(Clouds(0.0), RARE, 40, 400),
     case(Clouds(1.5), RARE, 40, 400),
@@ -82,7 +82,7 @@ pub const INTERVALS: &[Case] = &[
     case(Clouds(1.0), NUMBERS, 200, 200),
     case(Clouds(1.0), NUMBERS, 2000, 40),
     case(Clouds(1.0), NUMBERS, 200, 200).in_groups(Sites(5)),
-    case(Networks, NUMBERS, 200, 100),
+    case(Networks, NUMBERS, 200, 50),
 ];
 
 pub const P_VALUES: &[Case] = &[

@@ -93,7 +93,7 @@ impl Summary {
         };
         let (value, range) = (self.figure(lead.value), self.range(lead.interval));
         let amount = match score {
-            Score::Rmse => format!("It lowers the RMSE by {value}"),
+            Score::Rmse => format!("The lead, as a drop in RMSE, is {value}"),
             _ => format!("The lead is {value} points"),
         };
         [verdict, format!("{amount}, with a 95% interval of {range}.")]

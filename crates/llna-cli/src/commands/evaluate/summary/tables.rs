@@ -33,7 +33,7 @@ impl Summary {
         get: impl Fn(&str) -> Option<f64>,
     ) -> Vec<String> {
         let cell = |name, show: fn(f64) -> String| get(name).map_or("-".into(), show);
-        let ratio = |value| format!("{value:.3}");
+        let ratio = |value: f64| format!("{:.3}", (value * 1e3).round() / 1e3 + 0.0);
         let mut cells = match self.study.score {
             Score::Accuracy => ["accuracy", "balanced_accuracy", "auc", "average_precision"]
                 .map(|name| cell(name, percent)),
@@ -59,7 +59,10 @@ impl Summary {
 
     pub(super) fn methods_table(&self) -> String {
         let row = |prefix: &str, one: &Assessment| {
-            self.row(format!("{prefix}{}", one.title), one.interval, |name| one.figure(name))
+            // The mean differs between folds only by what each leaves out.
+            let is_telling = |name: &str| (one.key, name) != ("mean", "correlation");
+            let figure = |name: &str| one.figure(name).filter(|_| is_telling(name));
+            self.row(format!("{prefix}{}", one.title), one.interval, figure)
         };
         let methods = self.study.methods.iter().map(|one| row("", one));
         let baselines = self.study.baselines.iter().map(|one| row("baseline: ", one));
