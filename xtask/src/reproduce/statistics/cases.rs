@@ -60,8 +60,8 @@ pub const INTERVALS: &[Case] = &[
     case(Clouds(2.5), EVEN, 200, 400),
     case(ShuffledNetworks, EVEN, 40, 400),
     case(ShuffledNetworks, EVEN, 200, 200),
-    case(Networks, EVEN, 40, 200),
-    case(Networks, EVEN, 200, 100),
+    case(Networks, EVEN, 40, 100),
+    case(Networks, EVEN, 200, 50),
     case(Clouds(1.5), THREE, 60, 400),
     case(Clouds(0.0), RARE, 40, 400),
     case(Clouds(1.5), RARE, 40, 400),
@@ -80,9 +80,9 @@ pub const INTERVALS: &[Case] = &[
     case(Clouds(1.0), NUMBERS, 40, 400),
     case(Clouds(0.0), NUMBERS, 200, 200),
     case(Clouds(1.0), NUMBERS, 200, 200),
-    case(Clouds(1.0), NUMBERS, 2000, 40),
+    case(Clouds(1.0), NUMBERS, 2000, 20),
     case(Clouds(1.0), NUMBERS, 200, 200).in_groups(Sites(5)),
-    case(Networks, NUMBERS, 200, 50),
+    case(Networks, NUMBERS, 200, 25),
 ];
 
 pub const P_VALUES: &[Case] = &[
@@ -99,8 +99,8 @@ pub const PREDICTION_INTERVALS: &[Case] = &[
     case(Clouds(1.0), NUMBERS, 200, 100),
     case(Clouds(1.0), NUMBERS, 2000, 10),
     case(Clouds(1.0), NUMBERS, 200, 100).in_groups(Sites(20)),
-    case(Networks, NUMBERS, 200, 20),
-    case(Networks, NUMBERS, 2000, 5),
+    case(Networks, NUMBERS, 200, 10),
+    case(Networks, NUMBERS, 2000, 3),
 ];
 
 pub const CALIBRATION: &[Case] = &[
@@ -110,9 +110,9 @@ pub const CALIBRATION: &[Case] = &[
     case(Clouds(2.5), EVEN, 1000, 20),
     case(Clouds(1.5), THREE, 1000, 20),
     case(Clouds(1.5), RARE, 1000, 20),
-    case(Networks, EVEN, 200, 20),
-    case(Networks, EVEN, 1000, 20),
-    case(Networks, THREE, 1000, 20),
+    case(Networks, EVEN, 200, 10),
+    case(Networks, EVEN, 1000, 10),
+    case(Networks, THREE, 1000, 10),
 ];
 
 /// 1,900 against 60.
@@ -120,5 +120,5 @@ pub const THRESHOLDS: &[Case] = &[
     case(Clouds(0.7), &[95, 3], 1960, 20),
     case(Clouds(1.5), &[95, 3], 1960, 20),
     case(Clouds(2.5), &[95, 3], 1960, 20),
-    case(Networks, &[95, 3], 1960, 20),
+    case(Networks, &[95, 3], 1960, 5),
 ];
