@@ -1,7 +1,7 @@
 //! What is simulated.
 
 use super::population::{Groups, Population, Source};
-use Groups::{Sites, Subjects, Unequal};
+use Groups::{Sites, Subjects, Unequal, Varying};
 use Source::{Clouds, Networks, ShuffledNetworks};
 
 /// Samples of one size from one population.
@@ -42,6 +42,7 @@ impl Case {
         let groups = match groups {
             Groups::None => String::new(),
             Sites(count) => format!(", {count} sites"),
+            Varying(count) => format!(", {count} sites of varying signal"),
             Subjects(count) => format!(", {count} subjects"),
             Unequal(count) => format!(", {count} unequal sites"),
         };
@@ -50,14 +51,14 @@ impl Case {
 }
 
 pub const INTERVALS: &[Case] = &[
-    case(Clouds(0.0), EVEN, 40, 1000),
+    case(Clouds(0.0), EVEN, 40, 400),
     case(Clouds(0.0), EVEN, 200, 400),
-    case(Clouds(0.0), EVEN, 2000, 100),
-    case(Clouds(1.0), EVEN, 40, 1000),
-    case(Clouds(1.0), EVEN, 200, 400),
-    case(Clouds(1.0), EVEN, 2000, 100),
-    case(Clouds(2.5), EVEN, 40, 1000),
-    case(Clouds(2.5), EVEN, 200, 400),
+    case(Clouds(0.0), EVEN, 2000, 50),
+    case(Clouds(1.0), EVEN, 40, 400),
+    case(Clouds(1.0), EVEN, 200, 200),
+    case(Clouds(1.0), EVEN, 2000, 50),
+    case(Clouds(2.5), EVEN, 40, 400),
+    case(Clouds(2.5), EVEN, 200, 200),
     case(ShuffledNetworks, EVEN, 40, 400),
     case(ShuffledNetworks, EVEN, 200, 200),
     case(Networks, EVEN, 40, 100),
@@ -68,20 +69,21 @@ pub const INTERVALS: &[Case] = &[
     case(Clouds(0.0), RARE, 200, 200),
     case(Clouds(1.5), RARE, 200, 200),
     case(Clouds(0.0), EVEN, 200, 400).in_groups(Sites(5)),
-    case(Clouds(1.0), EVEN, 200, 400).in_groups(Sites(5)),
-    case(Clouds(1.0), EVEN, 200, 400).in_groups(Unequal(20)),
+    case(Clouds(1.0), EVEN, 200, 200).in_groups(Sites(5)),
+    case(Clouds(2.5), EVEN, 200, 200).in_groups(Varying(5)),
+    case(Clouds(1.0), EVEN, 200, 200).in_groups(Unequal(20)),
     case(Clouds(0.0), EVEN, 100, 400).in_groups(Subjects(5)),
     case(Clouds(1.0), EVEN, 100, 400).in_groups(Subjects(5)),
     case(Clouds(0.0), EVEN, 100, 400).in_groups(Subjects(10)),
     case(Clouds(1.0), EVEN, 100, 400).in_groups(Subjects(10)),
     case(Clouds(0.0), EVEN, 200, 400).in_groups(Subjects(40)),
-    case(Clouds(1.0), EVEN, 200, 400).in_groups(Subjects(40)),
+    case(Clouds(1.0), EVEN, 200, 200).in_groups(Subjects(40)),
     case(Clouds(0.0), NUMBERS, 40, 400),
     case(Clouds(1.0), NUMBERS, 40, 400),
-    case(Clouds(0.0), NUMBERS, 200, 200),
-    case(Clouds(1.0), NUMBERS, 200, 200),
-    case(Clouds(1.0), NUMBERS, 2000, 20),
-    case(Clouds(1.0), NUMBERS, 200, 200).in_groups(Sites(5)),
+    case(Clouds(0.0), NUMBERS, 200, 100),
+    case(Clouds(1.0), NUMBERS, 200, 100),
+    case(Clouds(1.0), NUMBERS, 2000, 10),
+    case(Clouds(1.0), NUMBERS, 200, 100).in_groups(Sites(5)),
     case(Networks, NUMBERS, 200, 25),
 ];
 
@@ -111,14 +113,14 @@ pub const CALIBRATION: &[Case] = &[
     case(Clouds(1.5), THREE, 1000, 20),
     case(Clouds(1.5), RARE, 1000, 20),
     case(Networks, EVEN, 200, 10),
-    case(Networks, EVEN, 1000, 10),
-    case(Networks, THREE, 1000, 10),
+    case(Networks, EVEN, 1000, 5),
+    case(Networks, THREE, 1000, 5),
 ];
 
 /// 1,900 against 60.
 pub const THRESHOLDS: &[Case] = &[
-    case(Clouds(0.7), &[95, 3], 1960, 20),
-    case(Clouds(1.5), &[95, 3], 1960, 20),
-    case(Clouds(2.5), &[95, 3], 1960, 20),
-    case(Networks, &[95, 3], 1960, 5),
+    case(Clouds(0.7), &[95, 3], 1960, 10),
+    case(Clouds(1.5), &[95, 3], 1960, 10),
+    case(Clouds(2.5), &[95, 3], 1960, 10),
+    case(Networks, &[95, 3], 1960, 3),
 ];

@@ -42,6 +42,8 @@ pub enum Groups {
     None,
     /// So many equal groups, each with all classes, as the sites of a study.
     Sites(usize),
+    /// As `Sites`, each with its own signal, from none to twice the usual.
+    Varying(usize),
     /// So many equal groups of one class each, as the scans of a subject.
     Subjects(usize),
     /// So many groups with all classes, whose sizes fall as 1, 1/2, 1/3, ….
@@ -148,7 +150,9 @@ impl<'a> Draw<'a> {
         let Population { source, groups: kind, .. } = *self.population;
         let turns: Vec<_> = shares.iter().zip(0..).flat_map(|(&n, class)| vec![class; n]).collect();
         let group = |row: usize| match kind {
-            Groups::Sites(count) | Groups::Subjects(count) if !is_new => row * count / size,
+            Groups::Sites(count) | Groups::Varying(count) | Groups::Subjects(count) if !is_new => {
+                row * count / size
+            }
             Groups::Unequal(count) if !is_new => {
                 (count as f64 + 1.0).powf(row as f64 / size as f64) as usize - 1
             }
@@ -156,7 +160,7 @@ impl<'a> Draw<'a> {
         };
         let groups: Vec<usize> = (0..size).map(group).collect();
         let (mut rows, mut classes, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
-        let mut shift = vec![0.0; WIDTH + 1];
+        let (mut shift, mut strength) = (vec![0.0; WIDTH + 1], 1.0);
         for row in 0..size {
             let turn = if matches!(kind, Groups::Subjects(_)) { groups[row] } else { row };
             let class = turn.checked_rem(turns.len()).map(|turn| turns[turn]);
@@ -169,11 +173,14 @@ impl<'a> Draw<'a> {
             };
             if !matches!(kind, Groups::None) && (row == 0 || groups[row] != groups[row - 1]) {
                 shift = self.normal(0.5);
+                if matches!(kind, Groups::Varying(_)) {
+                    strength = 2.0 * self.rng.random::<f64>();
+                }
             }
             let mut values = self.normal(1.0);
             values.iter_mut().zip(&shift).for_each(|(value, shift)| *value += shift);
             numbers.push(Some(signal * values[0] + values[WIDTH]));
-            class.inspect(|&class| values[class] += signal);
+            class.inspect(|&class| values[class] += strength * signal);
             rows.push(values[..WIDTH].into());
         }
         Sample {
