@@ -192,6 +192,21 @@ fn a_rare_class_is_not_given_up() {
 }
 
 #[test]
+fn folds_near_the_limit_of_imbalance_all_train_alike() {
+    let shell = Shell::new();
+    // 29 against 6 is under the limit, but 26 against 5 is over it.
+    let row =
+        |at: usize| format!("n{at},{},{}\n", ["many", "few"][usize::from(at < 6)], uniform(0, at));
+    shell.write("f.csv", &format!("graph,class,x\n{}", String::from_iter((0..35).map(row))));
+    let plain = shell.json("evaluate f.csv --class-weight none");
+    assert_eq!(shell.json("evaluate f.csv")["confusion"], plain["confusion"]);
+    assert_ne!(
+        shell.json("evaluate f.csv --class-weight balanced")["confusion"],
+        plain["confusion"]
+    );
+}
+
+#[test]
 fn a_model_finds_new_members_of_a_rare_class() {
     let shell = Shell::new();
     for (folder, model, count, seed) in

@@ -15,7 +15,7 @@ use crate::inexact::note_inexact;
 use crate::plan::Plan;
 use crate::targets::for_search;
 use crate::twins::{held_out_together, joined, refuse_uniform, repeats};
-use crate::{Error, Host, Networks, Options, Rule, Targets, Task, search};
+use crate::{ClassWeight, Error, Host, Networks, Options, Rule, Targets, Task, search};
 
 /// With fewer twins than this share of the networks, parting them cannot move a score by much.
 const MANY_TWINS: f64 = 0.02;
@@ -117,6 +117,21 @@ impl Trial<'_> {
         Ok(strays.and_then(|twins| folds.purged(twins)).unwrap_or(folds))
     }
 
+    /// One weighting for all drawn folds, from the class sizes by which they were drawn. Near the
+    /// limit of imbalance, just the folds that test a rare network would otherwise favour its class.
+    fn class_weight(&self, target: &Target) -> ClassWeight {
+        match (self.options.class_weight(), target.class_count()) {
+            (ClassWeight::Auto, Some(count)) if self.protocol.given.is_none() => {
+                let mut sizes = vec![0.0; count];
+                (0..target.rows()).filter_map(|at| target.class(at)).for_each(|k| sizes[k] += 1.0);
+                ClassWeight::Auto
+                    .of_classes(&sizes)
+                    .map_or(ClassWeight::None, |_| ClassWeight::Balanced)
+            }
+            (weight, _) => weight,
+        }
+    }
+
     /// Trains and tests each of `entrants` in the `judge`'s folds.
     fn answer(
         &self,
@@ -125,11 +140,17 @@ impl Trial<'_> {
         detail: Detail,
         host: &dyn Host,
     ) -> Result<Vec<Outcome>, Error> {
-        let training =
-            Training { groups, class_weight: self.options.class_weight(), sample_weights: None };
-        let answer = |prepared: &Prepared, folds: &Folds, detail| {
+        let weights: Vec<_> = targets.iter().map(|target| self.class_weight(target)).collect();
+        let answer = |prepared: &Prepared, folds: &Folds, detail| -> Result<Vec<_>, Error> {
             host.begin("Cross-validating", folds.len() * targets.len());
-            Ok(answer_folds(prepared, targets, folds, &training, detail, &|| host.advance(1))?)
+            let (mut answers, progress) = (Vec::new(), || host.advance(1));
+            for alike in weights.chunk_by(|a, b| a == b) {
+                let training =
+                    Training { groups, class_weight: alike[0].clone(), sample_weights: None };
+                let own = &targets[answers.len()..][..alike.len()];
+                answers.extend(answer_folds(prepared, own, folds, &training, detail, &progress)?);
+            }
+            Ok(answers)
         };
         let searched = entrants.iter().filter(|entrant| entrant.prepared.is_none());
         let searched: Vec<_> = searched.map(|entrant| &entrant.plan).collect();
@@ -204,7 +225,7 @@ impl Trial<'_> {
         let mut baselines = vec![judge.assess(key, title.into(), constant)?];
         if let Some(networks) = self.networks {
             let by_size =
-                |target| size_baseline(networks, target, folds, &self.options.class_weight());
+                |target| size_baseline(networks, target, folds, &self.class_weight(target));
             let answers = targets.iter().map(by_size).collect::<Result<_, _>>()?;
             baselines.push(judge.assess(
                 "size_only",
