@@ -76,7 +76,7 @@ pub(super) fn twins(report: &Report) -> Option<Markup> {
                         b { (report.measure.format(value)) } "."
                     }
                 },
-                TwinHandling::AsGiven { leaked: 0 } => "No network was tested against its own twin.",
+                TwinHandling::AsGiven { leaked: 0 } => "None was tested against its own twin.",
                 TwinHandling::AsGiven { leaked } => {
                     "The folds were not drawn to keep them together, and "
                     b { (counted(leaked, "tested network", "tested networks")) }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::data::Report;
+use super::data::{Explained, Report};
 use super::target::{Outcome, Target};
 use super::{classes, folds, numbers, opening, patterns, scores};
 use crate::draw::numbers::grouped;
@@ -13,6 +13,9 @@ use crate::page::markup::{figure, name};
 
 /// Of more targets than this, the rest have only their rows in the table.
 const MAX_DETAILED_TARGETS: usize = 30;
+
+/// Explained examples after so many are folded away.
+const OPEN_EXAMPLES: usize = 6;
 
 /// How many predictions the plots of all targets show between them, and at least for each.
 const PREDICTIONS: usize = 2000;
@@ -77,6 +80,13 @@ impl Report {
 
     fn explained(&self) -> Option<Markup> {
         self.explained.first()?;
+        let shown = &self.explained[..self.explained.len().min(Self::MAX_EXAMPLES)];
+        let (first, others) = shown.split_at(shown.len().min(OPEN_EXAMPLES));
+        let figures = |examples: &[Explained]| {
+            html! { div.figures { @for Explained { network, caption } in examples {
+                (figure(&network.figure(), "network", html! { (abridged(caption, 400)) }))
+            } } }
+        };
         Some(html! {
             p.caption {
                 (self.explained_caption)
@@ -88,10 +98,10 @@ impl Report {
                     " examples."
                 }
             }
-            div.figures { @for example in self.explained.iter().take(Self::MAX_EXAMPLES) {
-                @let caption = html! { (abridged(&example.caption, 400)) };
-                (figure(&example.network.figure(), "network", caption))
-            } }
+            (figures(first))
+            @if !others.is_empty() {
+                details { summary { (others.len()) " more" } (figures(others)) }
+            }
         })
     }
 

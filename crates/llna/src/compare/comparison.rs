@@ -7,7 +7,7 @@ use super::neighbors::{Standing, standings};
 use super::size::{Size, share_of_size};
 use super::space::Space;
 use super::tree::{Linkage, Tree, silhouette};
-use crate::{Error, Host, Networks, Options};
+use crate::{Descriptor, Error, Host, Networks, Options};
 
 /// The most networks in a [`Comparison`]. Their distances and tree take 6 bytes a pair: 3.75 GB.
 pub const MAX_NETWORKS: usize = 25_000;
@@ -42,9 +42,9 @@ impl Comparison {
         }
     }
 
-    /// The method and its settings, on one line.
-    pub fn title(&self) -> String {
-        self.space.title()
+    /// What it made of the networks.
+    pub fn descriptor(&self) -> &Descriptor {
+        &self.space.descriptor
     }
 
     /// The Euclidean distances between the networks' vectors.

@@ -36,8 +36,9 @@ fn centred_logs(nodes: &[usize]) -> Option<(Vec<f64>, f64)> {
 
 /// The share `explained` of a scatter, less the 1 / (n − 1) that any line explains by chance.
 fn beyond_chance(explained: f64, count: usize) -> f64 {
-    // NaN, from vectors without scatter, becomes 0.
-    (1.0 - (1.0 - explained) * (count - 1) as f64 / (count - 2) as f64).max(0.0).min(1.0)
+    let share = 1.0 - (1.0 - explained) * (count - 1) as f64 / (count - 2) as f64;
+    // Vectors without scatter give NaN.
+    if share > 0.0 { share.min(1.0) } else { 0.0 }
 }
 
 /// The share of the squared distances that follows size: −½ zᵀD²z / zᵀz of the scatter.

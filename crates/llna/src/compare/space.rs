@@ -20,7 +20,7 @@ const SUSPECT_TREND: f64 = 0.5;
 
 /// Some networks as points, with what it takes to place others among them.
 pub(super) struct Space {
-    descriptor: Descriptor,
+    pub descriptor: Descriptor,
     size: Size,
     trend: Option<Trend>,
     pub metric: Metric,
@@ -62,10 +62,6 @@ impl Space {
             ));
         }
         Ok(Self { descriptor, size, trend, metric: metric.unscaled(), sizes })
-    }
-
-    pub fn title(&self) -> String {
-        self.descriptor.to_string()
     }
 
     /// The distance from each of `networks` to each of these.

@@ -17,7 +17,7 @@ const MAX_TRAINING: usize = 5000;
 pub struct Typical {
     /// Its index.
     pub network: usize,
-    /// What it stands for: a class, or a low or a high number.
+    /// What it stands for, such as "Class toxic" or "Low solubility".
     pub of: String,
 }
 
@@ -46,7 +46,7 @@ pub fn typical_networks(
         Target::Classes(_) => tested
             .iter()
             .zip(&name.classes)
-            .map(|(own, class)| (&own[own.len() / 2..], class.clone()))
+            .map(|(own, class)| (&own[own.len() / 2..], format!("Class {class}")))
             .collect(),
         Target::Numbers(_) => {
             let (all, tenth) = (&tested[0], tested[0].len().div_ceil(10));

@@ -69,7 +69,7 @@ impl Findings {
             Size::PerNode => ", per node",
             Size::Removed => ", shape alone",
         };
-        format!("{}{size}", self.comparison.title())
+        format!("{}{size}", self.comparison.descriptor())
     }
 
     fn outliers(&self) -> String {
@@ -110,7 +110,8 @@ impl fmt::Display for Findings {
             )?;
         }
         if let Some(share) = self.size_share {
-            let is_notable = share >= NOTABLE_SHARE && self.size != Size::Removed;
+            let has_shape = self.comparison.descriptor().method() == llna::Method::Bank;
+            let is_notable = share >= NOTABLE_SHARE && has_shape && self.size != Size::Removed;
             let advice = if is_notable { "; --shape compares shape alone" } else { "" };
             writeln!(
                 formatter,

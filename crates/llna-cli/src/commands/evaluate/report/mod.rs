@@ -3,6 +3,7 @@
 mod illustrations;
 mod outcomes;
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 
 use anyhow::Result;
@@ -39,8 +40,6 @@ pub fn page(
     let measure = headline.unwrap_or_default().1;
     let titles = study.methods.iter().chain(&study.baselines).map(|one| &*one.title);
     let choice = |(name, folds): &(String, usize)| Choice { name: name.clone(), folds: *folds };
-    let group =
-        |(name, networks, value): (&str, _, _)| Group { name: name.into(), networks, value };
     let permutations = study.protocol.permutations;
     let mut report = Report {
         title: summary.dataset.clone(),
@@ -55,7 +54,7 @@ pub fn page(
         networks: study.names.clone(),
         targets: outcomes::targets(study),
         target_scores: first.targets.iter().map(target_score).collect(),
-        groups: study.group_scores(first, 0).into_iter().map(group).collect(),
+        groups: groups(study),
         group_measure: if measure == Measure::Rmse { measure } else { Measure::Accuracy },
         twins: Some(twins(study)),
 
@@ -88,6 +87,18 @@ fn score(one: &Assessment) -> Score {
 fn target_score(one: &Figures) -> Score {
     let others = others(|name| one.get(name));
     Score { value: one.estimate.value, interval: Some(one.interval), others, ..Score::default() }
+}
+
+/// A scaffold's own name is a hash, so it is called after its first molecule.
+fn groups(study: &Study) -> Vec<Group> {
+    let members = study.protocol.groups().unwrap_or_default().iter().zip(&study.names);
+    let firsts: HashMap<_, _> = members.rev().map(|(group, first)| (&**group, first)).collect();
+    let group = |(name, networks, value): (&str, _, _)| {
+        let is_scaffold = name.strip_prefix("scaffold ").is_some_and(|hash| hash.len() == 16);
+        let name = if is_scaffold { format!("scaffold of {}", firsts[name]) } else { name.into() };
+        Group { name, networks, value }
+    };
+    study.group_scores(&study.methods[0], 0).into_iter().map(group).collect()
 }
 
 fn twins(Study { twins, .. }: &Study) -> Twins {
