@@ -158,14 +158,14 @@ impl Points {
         sums
     }
 
-    /// As plain data, for a frame of `width` coordinates.
-    pub fn to_list(&self, width: usize) -> PointList {
-        let rows: Vec<_> = self.values.rows().into_iter().map(|row| &row[..width]).collect();
-        PointList {
-            values: rows.concat(),
-            measures: self.measures.clone(),
-            rare: self.rare.clone(),
-        }
+    /// Each point's rounded coordinates, in a frame of `width` dimensions.
+    pub fn coordinates(&self, width: usize) -> impl Iterator<Item = &[i16]> {
+        (0..self.len()).map(move |row| &self.values.row(row)[..width])
+    }
+
+    /// As plain data, but for the coordinates.
+    pub fn outline(&self) -> PointList {
+        PointList { values: Vec::new(), measures: self.measures.clone(), rare: self.rare.clone() }
     }
 
     /// The points of `list`, if it holds `rows` sound ones of `width` coordinates.

@@ -65,9 +65,25 @@ fn require(holds: bool, cause: &'static str) -> Result<(), EvalError> {
 impl Predictor {
     /// A copy as plain data.
     pub fn to_parts(&self) -> Parts {
+        let mut parts = self.outline();
+        for (index, view) in parts.views.iter_mut().enumerate() {
+            self.coordinates(index).for_each(|row| view.points.values.extend(row));
+        }
+        parts
+    }
+
+    /// The rows of [`PointList::values`] in the `view` with this index, without a copy.
+    pub fn coordinates(&self, view: usize) -> impl Iterator<Item = &[i16]> {
+        let own = self.metric.points.iter().zip(&self.metric.frames).skip(view).take(1);
+        own.flat_map(|(points, frame)| points.coordinates(frame.dimensions()))
+    }
+
+    /// [`Predictor::to_parts`] without the [coordinates](Predictor::coordinates), which can take
+    /// gigabytes.
+    pub fn outline(&self) -> Parts {
         let Metric { shape, frames, points, rates } = &self.metric;
         let views = frames.iter().zip(points).zip(rates).map(|((frame, points), &rate)| {
-            ViewParts { frame: frame.clone(), rate, points: points.to_list(frame.dimensions()) }
+            ViewParts { frame: frame.clone(), rate, points: points.outline() }
         });
         Parts {
             width: shape[0],

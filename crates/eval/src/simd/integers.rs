@@ -27,20 +27,28 @@ pub(crate) fn integer_products(left: &[&[i16]], right: &[&[i16]], out: &mut [i32
         return products(left, right, out, stride);
     }
     vectorized!(simd => for (band, left) in left.chunks(4 * LANES).enumerate() {
-        let out = &mut out[band * 4 * LANES * stride..];
-        // A tile's sums must fit in the registers.
-        match (is_wide(simd), left.len().div_ceil(LANES)) {
-            (true, 4) => multiply::<_, 4>(simd, left, right, out, stride),
-            (true, 3) => multiply::<_, 3>(simd, left, right, out, stride),
-            (true, 2) => multiply::<_, 2>(simd, left, right, out, stride),
-            _ => multiply::<_, 1>(simd, left, right, out, stride),
-        }
+        multiply_band(simd, left, right, &mut out[band * 4 * LANES * stride..], stride);
     })
 }
 
 #[inline(always)]
-fn is_wide<S: Simd>(_: S) -> bool {
-    S::f32s::LEN == LANES
+fn multiply_band<S: Simd>(
+    simd: S,
+    left: &[&[i16]],
+    right: &[&[i16]],
+    out: &mut [i32],
+    stride: usize,
+) {
+    // A tile's sums must fit in the registers. As a constant, this spares compiling the large tiles
+    // for narrow registers.
+    if const { S::f32s::LEN == LANES } {
+        match left.len().div_ceil(LANES) {
+            1 => {}
+            2 => return multiply::<S, 2>(simd, left, right, out, stride),
+            _ => return multiply::<S, 4>(simd, left, right, out, stride),
+        }
+    }
+    multiply::<S, 1>(simd, left, right, out, stride)
 }
 
 /// The left rows as panels of `group` rows, each pair of columns after pair of columns.

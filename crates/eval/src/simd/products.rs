@@ -107,19 +107,23 @@ fn blocked<S: Simd, T: Element>(
 ) {
     let Some(first) = right.first() else { return };
     let block = (CACHED_BYTES / size_of_val(*first).max(1)).max(1).next_multiple_of(4);
-    // A tile's sums must fit in the registers.
-    let wide = S::f32s::LEN == 16;
     for (index, right) in right.chunks(block).enumerate() {
         let mut top = 0;
         while top < left.len() {
             let (left, out) = (&left[top..], &mut out[top * stride + index * block..]);
-            top += match (wide, left.len()) {
-                (true, 6 | 9..) => strip::<S, T, 6, 4>(simd, left, right, out, stride),
-                (true, 4..) => strip::<S, T, 4, 4>(simd, left, right, out, stride),
-                (true, 3) => strip::<S, T, 3, 4>(simd, left, right, out, stride),
-                (true, 2) => strip::<S, T, 2, 4>(simd, left, right, out, stride),
-                (false, 2..) => strip::<S, T, 2, 2>(simd, left, right, out, stride),
-                _ => strip::<S, T, 1, 4>(simd, left, right, out, stride),
+            // A tile's sums must fit in the registers. As a constant, this spares compiling the
+            // large tiles for narrow registers.
+            top += if left.len() == 1 {
+                strip::<S, T, 1, 4>(simd, left, right, out, stride)
+            } else if const { S::f32s::LEN == 16 } {
+                match left.len() {
+                    6 | 9.. => strip::<S, T, 6, 4>(simd, left, right, out, stride),
+                    4.. => strip::<S, T, 4, 4>(simd, left, right, out, stride),
+                    3 => strip::<S, T, 3, 4>(simd, left, right, out, stride),
+                    _ => strip::<S, T, 2, 4>(simd, left, right, out, stride),
+                }
+            } else {
+                strip::<S, T, 2, 2>(simd, left, right, out, stride)
             };
         }
     }

@@ -104,14 +104,16 @@ pub(super) fn write(model: &Model, bytes: &mut Vec<u8>) {
     out.bincode("vocabulary", &(&model.vocabulary.labels, &model.vocabulary.names));
     out.json("label coding", &model.vocabulary.coding);
     let Parts { width, sparse_parts, references: rows, views, novelty_threshold, heads, .. } =
-        model.predictor.to_parts();
+        model.predictor.outline();
     out.bincode("references", &References { width, sparse_parts, rows, novelty_threshold });
     for (index, ViewParts { frame, rate, points }) in views.into_iter().enumerate() {
-        let PointList { values, measures, rare } = points;
+        let PointList { measures, rare, .. } = points;
         let view = StoredView { frame: frame.into(), rate, measures, rare };
         out.bincode(&format!("view {index}"), &view);
         out.raw(&format!("view {index} values"), |bytes| {
-            bytes.extend(values.into_iter().flat_map(i16::to_le_bytes));
+            for row in model.predictor.coordinates(index) {
+                bytes.extend(row.iter().flat_map(|value| value.to_le_bytes()));
+            }
         });
     }
     for (index, head) in heads.into_iter().enumerate() {
