@@ -123,7 +123,8 @@ proptest! {
                 prop_assert_eq!(bits, LaneBits::from_fn(|lane| expected[lane].state(0, node)));
             }
             let alive = |lane| next.iter().filter(|bits| bits.get(lane)).count() as u32;
-            let survives = Transitions { from: LaneBits::splat(true), to: LaneBits::splat(true) };
+            let [none, all] = [false, true].map(LaneBits::splat);
+            let survives = Transitions { from: all, to: all, to_any: none };
             prop_assert_eq!(survives.count(&next, &next), std::array::from_fn(alive));
         }
     }

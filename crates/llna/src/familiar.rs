@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Mutex, RwLock};
 
-use netgraph::Graph;
+use netgraph::{Graph, Naming};
 
 use crate::one_hot::Coding;
 use crate::{Descriptor, Error, Networks};
@@ -62,6 +62,40 @@ pub(crate) fn labels(graph: &Graph) -> impl Iterator<Item = u64> + Clone {
 
 pub(crate) fn names(graph: &Graph) -> impl Iterator<Item = u64> + Clone {
     graph.nodes().map(|node| graph.node_key(node))
+}
+
+/// Refuses a network that shares too few of the `known` names, if there are any, for its vector to
+/// mean what those in training did.
+pub(crate) fn check_names(
+    known: &[u64],
+    naming: Naming,
+    sizes: &SizeRange,
+    graph: &Graph,
+) -> Result<(), Error> {
+    if known.is_empty() {
+        return Ok(());
+    }
+    let (nodes, all, fewest) = (graph.node_count(), known.len(), sizes.least[0] as usize);
+    let unknown = unknown(known, names(graph));
+    // Among other nodes, a number most likely stands for something else: a region of another atlas.
+    let is_fixed_set = naming != Naming::Text && 10 * fewest >= 9 * all;
+    let is_same_set = match naming {
+        Naming::Rows => unknown == 0 && nodes >= fewest,
+        _ => unknown == 0 && 10 * nodes >= 9 * fewest,
+    };
+    let cause = if 2 * unknown > nodes {
+        format!("{unknown} of these {nodes} did not occur in training")
+    } else if is_fixed_set && !is_same_set {
+        format!("these {nodes} nodes are not the {all} numbered ones of the training networks")
+    } else if 4 * (nodes - unknown) < fewest {
+        format!(
+            "this network has only {} of them, where all in training had {fewest} or more",
+            nodes - unknown
+        )
+    } else {
+        return Ok(());
+    };
+    Err(Error::Data(format!("the model rests on the nodes' names, but {cause}")))
 }
 
 /// How many of `words` the ascending list `known` lacks.

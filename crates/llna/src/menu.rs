@@ -50,11 +50,12 @@ impl<'a> MenuBuilder<'a> {
             return;
         }
         let whole = self.bank(scales.clone());
-        self.offer(1, &[Term::gauss(whole, 1.0)], Bank::C);
-        self.offer(1, &[Term::gauss(simple, 0.5), Term::gauss(whole, 0.5)], Bank::C);
+        self.offer_ridge(1, &[Term::gauss(whole, 1.0)], LAMBDA);
+        self.offer_ridge(1, &[Term::gauss(whole, 2.0)], LAMBDA);
+        self.offer_ridge(1, &[Term::gauss(simple, 0.5), Term::gauss(whole, 0.5)], LAMBDA);
         if scales.ranks_edges() && !scales.backbones {
             let backbones = self.bank(Scales { backbones: true, ..scales.clone() });
-            self.offer(1, &[Term::gauss(backbones, 1.0)], Bank::C);
+            self.offer_ridge(1, &[Term::gauss(backbones, 1.0)], LAMBDA);
         }
     }
 
@@ -80,8 +81,8 @@ impl<'a> MenuBuilder<'a> {
         let [nodes, edges] = survey.named();
         for descriptor in survey.differs_in_names().then_some(nodes).into_iter().chain([edges]) {
             let view = self.view(descriptor);
-            self.offer(tier, &[Term::linear(view, 1.0)], Bank::C);
-            self.offer(tier, &[Term::gauss(view, 1.0)], Bank::C);
+            self.offer_ridge(tier, &[Term::linear(view, 1.0)], 1.0);
+            self.offer_ridge(tier, &[Term::gauss(view, 1.0)], LAMBDA);
         }
     }
 
@@ -93,6 +94,19 @@ impl<'a> MenuBuilder<'a> {
     fn view(&mut self, descriptor: Descriptor) -> usize {
         self.descriptors.push(descriptor);
         self.descriptors.len() - 1
+    }
+
+    /// Adds `kernel` with ridge, which beats the SVM's vote of pairs on continuous data. `lambda`
+    /// is the penalty for classes. Only a given C still means an SVM.
+    fn offer_ridge(&mut self, tier: u8, kernel: &[Term], lambda: f64) {
+        match (self.targets.task(), self.options.c) {
+            (Task::Classify, None) => self.candidates.push(Candidate {
+                kernel: kernel.into(),
+                fit: Fit::Ridge { lambda },
+                tier,
+            }),
+            _ => self.offer(tier, kernel, Bank::C),
+        }
     }
 
     /// Adds `kernel` with the learners that suit the targets; `c` is the cost that suits it.

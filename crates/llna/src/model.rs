@@ -149,6 +149,7 @@ impl Model {
     ) -> Result<T, Error> {
         let Vocabulary { labels, names, coding } = &self.vocabulary;
         let coding = SharedCoding::new(*coding, &self.descriptors);
+        let naming = Descriptor::all_reads(&self.descriptors).naming;
         // The nodes whose labels training never met, and all labelled nodes.
         let strange_labels = Mutex::new((0, 0));
         let inspect = |_, graph: &Graph| {
@@ -159,14 +160,7 @@ impl Model {
                     *counts = (counts.0 + unknown, counts.1 + graph.node_count());
                 }
             }
-            let nodes = graph.node_count();
-            match (!names.is_empty()).then(|| familiar::unknown(names, familiar::names(graph))) {
-                Some(unknown) if 2 * unknown > nodes => Err(Error::Data(format!(
-                    "the model rests on the nodes' names, but {unknown} of these {nodes} did not \
-                     occur in training"
-                ))),
-                _ => Ok(()),
-            }
+            familiar::check_names(names, naming, &self.sizes, graph)
         };
         let rows = DescribedRows::of_all(&self.descriptors, networks, host)?.observed_by(&inspect);
         let outcome = work(&rows)?;

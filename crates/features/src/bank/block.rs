@@ -14,6 +14,10 @@ use super::values::ArcValues;
 /// The nodes that a thread takes at a time, whose states stay in its cache.
 pub(super) const STRETCH: usize = 1 << 12;
 
+/// If nodes have numbers, the lanes whose first count is of the nodes that start alive: the first
+/// two of every four.
+const START_COUNTERS: LaneBits = LaneBits([0x3333_3333_3333_3333; _]);
+
 #[derive(Clone)]
 pub(super) struct Block {
     rules: RuleBlock,
@@ -47,6 +51,7 @@ impl Block {
             counted: std::array::from_fn(|step| Transitions {
                 from: states(step, 0),
                 to: states(step, 1),
+                to_any: LaneBits::default(),
             }),
         }
     }
@@ -76,7 +81,13 @@ impl Block {
         let inversions = answers
             .as_ref()
             .map(|(rows, types)| Inversions::new(types, rows).expect("a row for each type"));
-        for (step, counted) in self.counted.iter().enumerate() {
+        let mut counted = self.counted;
+        if nodes.has_own_numbers {
+            // How many nodes say yes is telling in itself, and an update only blurs it.
+            let first = &mut counted[0];
+            (first.from, first.to_any) = (first.from | START_COUNTERS, START_COUNTERS);
+        }
+        for (step, counted) in counted.iter().enumerate() {
             match inversions {
                 Some(inversions) => ensemble.step_inverting(&self.rules, inversions, state, next),
                 None => ensemble.step(&self.rules, state, next),

@@ -27,6 +27,7 @@ pub(super) fn run(
     let nodes = NodeValues {
         labels: CodedLabels::of_nodes(graph, scales),
         numbers: standardized_numbers(graph, scales, &reads.node_numbers, arcs.as_ref()),
+        has_own_numbers: !scales.node_numbers.is_empty(),
     };
     // Threads share the cost of fresh memory.
     let blank = rayon::iter::repeat_n(LaneBits::default(), graph.node_count());

@@ -22,11 +22,12 @@ const FIRST_ROWS: [usize; MEASURES + 1] = {
 };
 
 /// What is read of a network's nodes.
-#[derive(Default)]
 pub(super) struct NodeValues {
     pub labels: Vec<CodedLabels>,
     /// Node after node, its standardised numbers. Empty if none are read.
     pub numbers: Vec<f32>,
+    /// Whether those are more than summaries of edges.
+    pub has_own_numbers: bool,
 }
 
 /// A start is made in up to three stages:

@@ -232,8 +232,11 @@ fn columns_with_data_equal_those_of_running_each_automaton_alone() {
                 let mut now: Vec<_> = (0..graph.node_count()).map(start).collect();
                 for (step, counted) in automaton.counted.into_iter().enumerate() {
                     let next = reference::step(&topology, automaton.rule, &now, inverts);
-                    let count =
-                        now.iter().zip(&next).filter(|(a, b)| [**a, **b] == counted).count();
+                    let is_counted = |&(&was, &is): &(&bool, &bool)| match (step, lane % 4) {
+                        (0, 0 | 1) => was,
+                        _ => [was, is] == counted,
+                    };
+                    let count = now.iter().zip(&next).filter(is_counted).count();
                     let expected = [1.0, 0.5, 0.25, 0.25][step] * (4.0 + count as f64).ln();
                     assert!((row[(place * STEPS + step) * LANES + lane] - expected).abs() < 1e-14);
                     now = next;

@@ -76,13 +76,15 @@ pub struct Transitions {
     pub from: LaneBits,
     /// The state after.
     pub to: LaneBits,
+    /// The lanes in which any state after will do.
+    pub to_any: LaneBits,
 }
 
 impl Transitions {
     /// The lanes in which a node with these states makes its transition.
     #[inline(always)]
     pub fn made(&self, before: &LaneBits, after: &LaneBits) -> LaneBits {
-        !((*before ^ self.from) | (*after ^ self.to))
+        !((*before ^ self.from) | ((*after ^ self.to) & !self.to_any))
     }
 
     /// For each lane, the number of nodes that make its transition. Nodes that only one of the two
@@ -108,6 +110,7 @@ impl Kernel for Count<'_> {
         let mut digits = Vec::new();
         for (part, counts) in counts.chunks_exact_mut(8 * size_of::<V>()).enumerate() {
             let (not_from, to) = (V::ones().xor(self.of.from.part(part)), self.of.to.part(part));
+            let to_any = self.of.to_any.part(part);
             let mut counter = Counters::<V>::new(1, self.before.len().div_ceil(BATCH));
             for (before, after) in self.before.chunks(BATCH).zip(self.after.chunks(BATCH)) {
                 let after = &after[..before.len()];
@@ -118,7 +121,7 @@ impl Kernel for Count<'_> {
                     |node| match before.get(node) {
                         Some(was) => not_from
                             .xor(was.part(part))
-                            .without(after[node].part::<V>(part).xor(to)),
+                            .without(after[node].part::<V>(part).xor(to).without(to_any)),
                         None => V::zero(),
                     },
                 );
