@@ -1,20 +1,12 @@
-//! The device, and the search that runs on it.
+//! The device.
 
-use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock, mpsc};
-use std::thread;
+use std::sync::{Arc, OnceLock};
 
-use llna_core::{HistogramPlan, LaneBits, LaneCounts, RuleBlock};
 use pollster::block_on;
 
-use crate::division::Division;
 use crate::limits::Limits;
-use crate::run::Run;
 use crate::{GpuError, kernel};
-
-/// The histograms of some blocks of rules, indexed by block, network and bin.
-pub type Batch = Vec<Vec<Vec<LaneCounts>>>;
 
 /// A GPU with the kernel loaded.
 ///
@@ -98,52 +90,6 @@ impl Gpu {
     /// Whether the adapter is a driver that runs on the CPU, far slower than `llna-core` does.
     pub fn is_software(&self) -> bool {
         self.adapter.device_type == wgpu::DeviceType::Cpu
-    }
-
-    /// Computes [`HistogramPlan::run`] for every block of rules and every network with its start.
-    ///
-    /// `consume` gets the batches in order, each with the index of its first block, until it
-    /// breaks. It runs on the calling thread, while the device works on the next batch. A batch
-    /// takes up to 64 MiB, or what one block needs, and the host holds three at a time.
-    pub fn histograms(
-        &self,
-        networks: &[(HistogramPlan, Vec<LaneBits>)],
-        blocks: &[RuleBlock],
-        mut consume: impl FnMut(usize, Batch) -> ControlFlow<()>,
-    ) -> Result<(), GpuError> {
-        let division = Division::new(networks, blocks.len(), &self.limits)?;
-        let run = &Run::new(self, &division)?;
-        let batches = || blocks.chunks(division.blocks).enumerate();
-        thread::scope(|scope| {
-            // Without a buffer, batch n + 2 starts only when batch n has left their common side.
-            let (sender, computed) = mpsc::sync_channel(0);
-            let feed = move || {
-                for (index, blocks) in batches() {
-                    let outcome = run.compute(blocks, index % 2);
-                    let failed = outcome.is_err();
-                    if sender.send(outcome).is_err() || failed {
-                        break;
-                    }
-                }
-            };
-            let feeder =
-                thread::Builder::new().spawn_scoped(scope, feed).map_err(GpuError::device)?;
-            let deliver = || {
-                for ((index, blocks), outcome) in batches().zip(computed) {
-                    outcome?;
-                    if consume(index * division.blocks, run.read(blocks.len(), index % 2)?)
-                        .is_break()
-                    {
-                        break;
-                    }
-                }
-                Ok(())
-            };
-            let outcome = deliver();
-            run.abandon();
-            feeder.join().or(Err(GpuError::device("its driver failed")))?;
-            outcome
-        })
     }
 
     pub(crate) fn check(&self) -> Result<(), GpuError> {

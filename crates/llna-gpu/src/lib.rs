@@ -7,8 +7,10 @@ mod job;
 mod kernel;
 mod limits;
 mod run;
+mod search;
 #[cfg(test)]
 mod tests;
 
 pub use error::GpuError;
-pub use gpu::{Batch, Gpu};
+pub use gpu::Gpu;
+pub use run::Batch;

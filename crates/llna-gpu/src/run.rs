@@ -11,7 +11,10 @@ use wgpu::{Buffer, BufferUsages, CommandEncoder, SubmissionIndex};
 
 use crate::division::{Division, Group};
 use crate::kernel::{BLOCK_WORKGROUPS, Dispatch, Task};
-use crate::{Batch, Gpu, GpuError};
+use crate::{Gpu, GpuError};
+
+/// The histograms of some blocks of rules, indexed by block, network and bin.
+pub type Batch = Vec<Vec<Vec<LaneCounts>>>;
 
 /// Enough submissions to keep a device busy, and far fewer than Metal's limit.
 const MAX_QUEUED: usize = 16;

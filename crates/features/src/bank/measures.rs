@@ -5,7 +5,8 @@ use netgraph::Graph;
 use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
-use super::surroundings::{CROWD, Explorer, NO_RING, RADII};
+use super::second_balls::second_balls;
+use super::surroundings::{CROWD, Explorer, NO_RING, RADII, Surroundings};
 use crate::large::{is_uncached, parts};
 use crate::triangles::triangles_per_node;
 
@@ -86,6 +87,7 @@ pub(super) fn profiles(graph: &Graph) -> Vec<Profile> {
     let share = |node| (8 * SHARE_UNIT) as u32 / graph.degree(node).max(1);
     let offers: Vec<_> = graph.nodes().map(|node| [graph.degree(node), share(node)]).collect();
     let triangles = triangles_per_node(graph);
+    let second_balls = second_balls(graph);
     let mut profiles = vec![[0; MEASURES]; graph.node_count()];
     parts(graph, &mut profiles).for_each(|(nodes, profiles)| {
         let mut explorer = Explorer::new(graph);
@@ -103,7 +105,9 @@ pub(super) fn profiles(graph: &Graph) -> Vec<Profile> {
                 }
                 *known = (stem, at as u32);
             }
-            profiles[at] = measure(graph, node, triangles[node as usize], &offers, &mut explorer);
+            let second_ball = second_balls.as_ref().and_then(|sizes| sizes[node as usize]);
+            let triangles = triangles[node as usize];
+            profiles[at] = measure(graph, node, triangles, second_ball, &offers, &mut explorer);
         }
     });
     profiles
@@ -123,6 +127,7 @@ fn measure(
     graph: &Graph,
     node: u32,
     triangles: u64,
+    second_ball: Option<u8>,
     offers: &[[u32; 2]],
     explorer: &mut Explorer,
 ) -> Profile {
@@ -136,7 +141,12 @@ fn measure(
     let pairs = degree * degree.saturating_sub(1) / 2;
     let clustering = (u64::from(FULL_CLUSTERING) * triangles).checked_div(pairs).unwrap_or(0);
     let near = [degree, clustering, triangles, neighbor_degrees, inflow / SHARE_UNIT];
-    let surroundings = explorer.explore(node);
+    let surroundings = match second_ball {
+        Some(size) => {
+            Surroundings::crowded_by_three(size.into(), degree, neighbor_degrees, triangles)
+        }
+        None => explorer.explore(node),
+    };
 
     let mut profile = [0; MEASURES];
     profile[..5].copy_from_slice(&near.map(|value| value.try_into().unwrap_or(u16::MAX)));

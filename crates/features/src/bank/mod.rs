@@ -11,6 +11,7 @@ mod node_questions;
 mod observe;
 mod run;
 mod scales;
+mod second_balls;
 mod starts;
 mod summaries;
 mod surroundings;

@@ -22,6 +22,28 @@ pub(super) struct Surroundings {
     pub balls: [[u16; 3]; RADII],
 }
 
+impl Surroundings {
+    /// Those of a node whose ball of radius 3 is crowded, and that of radius 2 has `size` nodes.
+    ///
+    /// The edges with an end within radius 1 are those of the neighbours, of which the ones between
+    /// two neighbours, the triangles, are met twice. Without a triangle, a cycle among these edges
+    /// means that two neighbours share a further node: a ring of 4.
+    #[inline]
+    pub fn crowded_by_three(size: u64, degree: u64, neighbor_degrees: u64, triangles: u64) -> Self {
+        let mut found = Self { ring: NO_RING, balls: [[u16::MAX; 3]; RADII] };
+        if size < CROWD as u64 {
+            let cycles = neighbor_degrees - triangles + 1 - size;
+            found.balls[0] = [size, size - 1 - degree, cycles].map(|count| count as u16);
+            found.ring = match (triangles, cycles) {
+                (1.., _) => 3,
+                (_, 1..) => 4,
+                _ => NO_RING,
+            };
+        }
+        found
+    }
+}
+
 /// A node's distance from the centre in the high byte, and in the low one its branch: the
 /// centre's neighbour through which it was met.
 type Mark = u16;

@@ -84,6 +84,18 @@ fn measures_equal_their_definitions() {
 }
 
 #[test]
+fn bitsets_give_the_measures_that_a_search_does() {
+    for (nodes, edges, skew) in [(64, 100, 1), (500, 1200, 3), (1000, 4000, 1), (2048, 4500, 2)] {
+        let graph = random_graph(nodes, edges, skew);
+        // Lone nodes change no other's measures, and make the network too large for bitsets.
+        let padded = Graph::from_edges(2049, graph.edges()).unwrap();
+        assert!(second_balls::second_balls(&padded).is_none());
+        assert!(nodes == 64 || second_balls::second_balls(&graph).is_some());
+        assert_eq!(measures::profiles(&graph), measures::profiles(&padded)[..nodes]);
+    }
+}
+
+#[test]
 fn columns_equal_those_of_running_each_automaton_alone() {
     let names = Bank::column_names();
     let cases = [(25, 28, 1, false), (25, 28, 1, true), (140, 500, 4, false), (70, 90, 2, true)];

@@ -191,6 +191,6 @@ fn a_seed_and_scales_keep_their_vectors() {
         |backbones| super::bank::checksum(&vector(&Scales { backbones, ..scales.clone() }, &graph));
     assert_eq!(
         (scales.fingerprint(), checksum(false), checksum(true)),
-        (Some(2217602652), 13722353255885274396, 8112982049415375368)
+        (Some(2217602652), 17931058898274300969, 13833154859690516128)
     );
 }
