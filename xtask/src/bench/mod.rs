@@ -2,6 +2,7 @@
 
 mod against;
 mod commands;
+mod data;
 mod formats;
 mod kernels;
 mod many;
@@ -60,6 +61,8 @@ enum Suite {
     Formats,
     /// Each command, on many, odd and tiny inputs
     Commands,
+    /// The cost of weights and attributes, and 1,000 dense matrices
+    Data,
     /// Up to a million networks, and a thousand classes
     Many,
     /// Whole commands against another build, such as the last release
@@ -93,6 +96,7 @@ pub fn run(args: &Args, datasets: &Path) -> Result<()> {
             Suite::Scaling => scaling::run(&args.nodes),
             Suite::Formats => formats::run(scratch),
             Suite::Commands => commands::run(scratch),
+            Suite::Data => data::run(datasets, scratch),
             Suite::Many => many::run(scratch),
             Suite::Against => against::run(
                 args.other.as_ref().context("give --other PROGRAM")?,

@@ -1,7 +1,7 @@
 //! The pipeline's tests, as one program so that they link once.
 
-mod compare;
 mod auto;
+mod compare;
 mod describe;
 mod evaluate;
 mod explain;
