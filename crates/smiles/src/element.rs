@@ -75,6 +75,8 @@ impl Element {
             Some(5) => &[3],
             Some(6) if self > Self::F => &[2, 4, 6],
             Some(6) => &[2],
+            // OpenSMILES knows only 1, but RDKit, which writes most SMILES, has these.
+            Some(7) if self == Self::I => &[1, 3, 5],
             Some(7) => &[1],
             _ => &[],
         };

@@ -19,6 +19,7 @@ fn spellings_with_one_order_of_atoms_give_one_graph() {
         &["[O-][n+]1ccccc1", "O=n1ccccc1", "O=N1=CC=CC=C1"],
         &["CN=[N+]=[N-]", "CN=N#N"],
         &["O[Cl+3]([O-])([O-])[O-]", "OCl(=O)(=O)=O"],
+        &["C[IH]C", "CIC"],
         &["[H][H]", "[HH]"],
         &["[Cu]1<-n2ccccc2C1", "[Cu]1[N]2=CC=CC=C2C1"],
     ];
