@@ -81,7 +81,11 @@ impl<'a> MenuBuilder<'a> {
         let [nodes, edges] = survey.named();
         for descriptor in survey.differs_in_names().then_some(nodes).into_iter().chain([edges]) {
             let view = self.view(descriptor);
+            // Measured weights are noisy and need a high penalty; what is present or absent is not.
             self.offer_ridge(tier, &[Term::linear(view, 1.0)], 1.0);
+            if self.targets.task() == Task::Classify && self.options.c.is_none() {
+                self.offer_ridge(tier, &[Term::linear(view, 1.0)], 0.01);
+            }
             self.offer_ridge(tier, &[Term::gauss(view, 1.0)], LAMBDA);
         }
     }
