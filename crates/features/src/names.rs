@@ -16,7 +16,7 @@ use crate::bank::with_ways_of;
 ///
 /// let data = EdgeData { weights: Some(vec![-1.0]), ..EdgeData::default() };
 /// let graph = Graph::from_edge_list(3, &[(2, 0)], data)?;
-/// let names = Names { weights: true, direction: false };
+/// let names = Names { weights: true, ..Names::default() };
 /// assert_eq!(names.nodes(&graph).len(), 3);
 /// assert_eq!(names.edges(&graph), [(names.edge_key(&graph, 0, 2), -2f32.ln())]);
 /// # Ok::<(), netgraph::GraphError>(())
@@ -24,17 +24,33 @@ use crate::bank::with_ways_of;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Names {
-    /// Whether an edge of weight w has the value ln(1 + |w|), with the sign of w, rather than 1. A
-    /// network without weights then has weights of 1.
+    /// Whether an edge of weight w has the value s·ln(1 + |w|/s), with the sign of w, rather than 1.
+    /// A network without weights then has weights of 1.
     pub weights: bool,
     /// Whether each way of an edge has its own key. An undirected edge then points both ways.
     pub direction: bool,
+    /// The s above is 2 to this power. Weights well below s stay nearly as they are.
+    pub knee: i8,
 }
 
 impl Names {
     /// Reads the weights and direction that `contents` has.
     pub fn reading(contents: &Contents) -> Self {
-        Self { weights: contents.weights, direction: contents.direction }
+        Self { weights: contents.weights, direction: contents.direction, knee: 0 }
+    }
+
+    /// The same with a knee far above the weights, if their ascending `quantiles` show no heavy
+    /// tail. A logarithm would then only shrink changes in the heavier edges against the noise of
+    /// the others, as among correlations. It still tames a stray huge weight.
+    pub fn suited_to(self, quantiles: &[f32]) -> Self {
+        let [low, .., high] = *quantiles else { return self };
+        let quartiles = quantiles[3 * quantiles.len() / 4] - quantiles[quantiles.len() / 4];
+        // From the 3rd to the 97th percentile, a normal distribution spans 2.8 times its quartiles.
+        if high - low > 3.5 * quartiles {
+            return self;
+        }
+        let (_, exponent) = libm::frexpf(low.abs().max(high.abs()));
+        Self { knee: (exponent + 4).clamp(-60, 60) as i8, ..self }
     }
 
     /// The value 1 under each node's [`Graph::node_key`]. Nodes of one name add up.
@@ -53,6 +69,7 @@ impl Names {
     pub fn for_each_edge(&self, graph: &Graph, mut take: impl FnMut(u32, u32, f32)) {
         let graph = &*with_ways_of(graph, self.direction || !self.weights);
         let (weights, directions) = (graph.weights(), graph.directions());
+        let knee = libm::ldexpf(1.0, self.knee.into());
         for u in graph.nodes() {
             let row = graph.neighbors(u);
             let first = if self.direction { 0 } else { row.partition_point(|&v| v < u) };
@@ -61,7 +78,8 @@ impl Names {
                     continue;
                 }
                 let weight = weights.map_or(1.0, |all| all[arc]);
-                let value = || libm::log1pf(weight.abs()).copysign(weight);
+                let value =
+                    || knee * libm::log1pf((weight.abs() / knee).min(f32::MAX)).copysign(weight);
                 take(u, v, if self.weights { value() } else { 1.0 });
             }
         }

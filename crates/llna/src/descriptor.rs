@@ -105,7 +105,7 @@ impl Descriptor {
         match *self {
             Self::Bank { ref scales, .. } => scales.reads(),
             Self::NamedNodes { naming } => Contents { naming, ..Contents::default() },
-            Self::NamedEdges { naming, names: Names { weights, direction }, .. } => {
+            Self::NamedEdges { naming, names: Names { weights, direction, .. }, .. } => {
                 Contents { naming, weights, direction, ..Contents::default() }
             }
             Self::Neighborhoods { ref reads, .. } => reads.clone(),

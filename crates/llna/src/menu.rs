@@ -78,7 +78,10 @@ impl<'a> MenuBuilder<'a> {
 
     /// Offers the named edges, and the named nodes if those differ.
     pub fn offer_names(&mut self, survey: &Survey, tier: u8) {
-        let [nodes, edges] = survey.named();
+        let [nodes, mut edges] = survey.named();
+        if let Descriptor::NamedEdges { names, .. } = &mut edges {
+            *names = names.suited_to(&survey.scales.weights);
+        }
         for descriptor in survey.differs_in_names().then_some(nodes).into_iter().chain([edges]) {
             let view = self.view(descriptor);
             // Measured weights are noisy and need a high penalty; what is present or absent is not.

@@ -23,7 +23,7 @@ fn entries_follow_the_names_and_not_the_numbering() {
     let renumbered = graph.subgraph(&[2, 3, 1, 0]);
     let renamed = named(&["a", "b", "x", "d"], true, &[(0, 1, 3.0), (1, 0, 1.0), (2, 1, -7.0)]);
     for (weights, direction) in [(false, false), (false, true), (true, false), (true, true)] {
-        let names = Names { weights, direction };
+        let names = Names { weights, direction, knee: 0 };
         for entries in [Names::nodes, Names::edges] {
             assert!(entries(&names, &graph).is_sorted_by(|a, b| a.0 < b.0));
             assert_eq!(entries(&names, &graph), entries(&names, &renumbered));
@@ -37,7 +37,7 @@ fn values_keep_sign_and_direction_if_those_are_read() {
     let graph = named(&["a", "b", "c"], true, &[(0, 1, 3.0), (1, 0, 1.0), (2, 1, -7.0)]);
     let values = |weights, direction| {
         [(0, 1), (1, 0), (1, 2), (2, 1)]
-            .map(|(u, v)| value(Names { weights, direction }, &graph, u, v))
+            .map(|(u, v)| value(Names { weights, direction, knee: 0 }, &graph, u, v))
     };
     let ln = |x: f32| Some(libm::logf(x.abs()).copysign(x));
     assert_eq!(values(true, true), [ln(4.0), ln(2.0), None, ln(-8.0)]);
@@ -50,4 +50,14 @@ fn nodes_of_one_name_add_up() {
     let graph = named(&["a", "b", "b"], false, &[(0, 1, 1.0), (0, 2, 1.0)]);
     assert!(Names::default().nodes(&graph).contains(&(Label::of("b").0, 2.0)));
     assert_eq!(value(Names::default(), &graph, 0, 1), Some(2.0));
+}
+
+#[test]
+fn only_heavy_tailed_weights_are_bent() {
+    let graph = named(&["a", "b", "c"], false, &[(0, 1, -0.8), (1, 2, f32::INFINITY)]);
+    let names = Names { weights: true, ..Names::default() };
+    assert_eq!(names.suited_to(&[1.0, 2.0, 3.0, 4.0, 6.0, 9.0, 20.0, 900.0]), names);
+    let straight = names.suited_to(&[-0.4, 0.0, 0.2, 0.4, 0.8]);
+    assert!((value(straight, &graph, 0, 1).unwrap() + 0.8).abs() < 0.02);
+    assert!(value(straight, &graph, 1, 2).unwrap() < 2000.0);
 }

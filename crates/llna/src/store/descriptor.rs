@@ -14,7 +14,7 @@ use crate::{Descriptor, Evolution, Measure};
 pub(super) enum StoredDescriptor {
     Bank { seed: u64, scales: Box<StoredScales> },
     NamedNodes { naming: StoredNaming },
-    NamedEdges { naming: StoredNaming, weights: bool, direction: bool, optional: String },
+    NamedEdges { naming: StoredNaming, weights: bool, direction: bool, knee: i8, optional: String },
     Neighborhoods { reads: StoredContents, roots: bool },
     Structural { seed: u64 },
     Dtep { runs: Runs, bins: Vec<usize> },
@@ -60,14 +60,17 @@ impl From<&Descriptor> for StoredDescriptor {
                 Self::Bank { seed: *seed, scales: Box::new(scales.clone().into()) }
             }
             &Descriptor::NamedNodes { naming } => Self::NamedNodes { naming: naming.into() },
-            &Descriptor::NamedEdges { naming, names: Names { weights, direction }, optional } => {
-                Self::NamedEdges {
-                    naming: naming.into(),
-                    weights,
-                    direction,
-                    optional: optional.to_string(),
-                }
-            }
+            &Descriptor::NamedEdges {
+                naming,
+                names: Names { weights, direction, knee },
+                optional,
+            } => Self::NamedEdges {
+                naming: naming.into(),
+                weights,
+                direction,
+                knee,
+                optional: optional.to_string(),
+            },
             Descriptor::Neighborhoods { reads, roots } => {
                 Self::Neighborhoods { reads: reads.into(), roots: *roots }
             }
@@ -99,8 +102,8 @@ impl StoredDescriptor {
             Self::NamedNodes { naming } => {
                 return Ok(Descriptor::NamedNodes { naming: naming.into() });
             }
-            Self::NamedEdges { naming, weights, direction, optional } => {
-                let (naming, names) = (naming.into(), Names { weights, direction });
+            Self::NamedEdges { naming, weights, direction, knee, optional } => {
+                let (naming, names) = (naming.into(), Names { weights, direction, knee });
                 return Ok(Descriptor::NamedEdges { naming, names, optional: optional.parse()? });
             }
             Self::Neighborhoods { reads, roots } => {
