@@ -19,8 +19,8 @@ pub fn to_numpy<T: Element>(py: Python<'_>, matrix: Array2<T>) -> PyResult<Matri
 }
 
 /// Refuses a matrix that does not fit in memory. A failed allocation would end the process.
-pub fn check_room<T>(rows: usize, width: usize) -> PyResult<()> {
-    Vec::<T>::new().try_reserve_exact(rows.saturating_mul(width)).map_err(|_| {
+pub fn check_room(rows: usize, width: usize) -> PyResult<()> {
+    Vec::<f64>::new().try_reserve_exact(rows.saturating_mul(width)).map_err(|_| {
         PyMemoryError::new_err(format!("{rows} rows of {width} numbers do not fit in memory"))
     })
 }

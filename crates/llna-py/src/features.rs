@@ -59,7 +59,7 @@ impl Features {
     ) -> PyResult<Matrix<'py, f64>> {
         let (networks, space) = (Arc::clone(&networks.members), Arc::clone(&self.space));
         let rows = networks.count();
-        check_room::<f64>(rows, space.width())?;
+        check_room(rows, space.width())?;
         let matrix = work::run(py, threads, move |host| {
             space.rows(&*networks, 0..rows, host).map_err(|error| networks.blame(error))
         })?;

@@ -119,9 +119,9 @@ pub fn distances<'py>(
     settings: MethodSettings,
     size: (bool, bool),
     threads: usize,
-) -> PyResult<(Matrix<'py, f32>, Notes)> {
+) -> PyResult<(Matrix<'py, f64>, Notes)> {
     let (rows, columns) = (Arc::clone(&rows.members), columns.map(|all| Arc::clone(&all.members)));
-    check_room::<f32>(rows.count(), columns.as_ref().unwrap_or(&rows).count())?;
+    check_room(rows.count(), columns.as_ref().unwrap_or(&rows).count())?;
     let (options, (per_node, shape)) = (settings.options()?, size);
     let size = if shape {
         Size::Removed
@@ -132,7 +132,8 @@ pub fn distances<'py>(
     };
     let (matrix, notes) = work::run(py, threads, move |host| {
         let columns = columns.as_deref().map(|all| all as &dyn Networks);
-        Ok((llna::compare::distances(&*rows, columns, &options, size, host)?, host.notes()))
+        let matrix = llna::compare::distances(&*rows, columns, &options, size, host)?;
+        Ok((matrix.mapv(f64::from), host.notes()))
     })?;
     Ok((to_numpy(py, matrix)?, notes))
 }

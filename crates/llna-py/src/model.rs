@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use llna::explain::{EdgeScore, Explainer, Explanation};
-use llna::{Answer, Inference, Samples};
+use llna::{Answer, ClassWeight, Inference, Samples};
+use llna_eval::Target;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -65,7 +66,11 @@ impl Model {
         let networks = Arc::clone(&networks.members);
         work::run(py, threads, move |host| {
             let targets = known.targets()?;
-            let options = settings.for_classes(&targets.names()[0].classes)?;
+            let mut options = settings.for_classes(&targets.names()[0].classes)?;
+            // Left open, classes would be balanced by their weighted sizes, which undoes the weights.
+            if weights.is_some() && !targets.values().iter().any(Target::is_imbalanced) {
+                options.class_weight.get_or_insert(ClassWeight::None);
+            }
             let grouping = known.grouping(&networks)?;
             let samples = Samples { groups: grouping.groups(), weights: weights.as_deref() };
             let model = llna::Model::train_with(&*networks, &targets, samples, &options, host)
@@ -100,7 +105,8 @@ impl Model {
         Ok((answers.collect::<PyResult<_>>()?, surroundings.collect()))
     }
 
-    /// Each network's scores for a `target`, about `label` or else about the model's own answer.
+    /// Each network's scores for a `target`, about `label` or else about the model's own answer;
+    /// and notes.
     fn scores<'py>(
         &self,
         py: Python<'py>,
@@ -108,19 +114,23 @@ impl Model {
         target: usize,
         label: Option<String>,
         threads: usize,
-    ) -> PyResult<Vec<Scores<'py>>> {
+    ) -> PyResult<(Vec<Scores<'py>>, Vec<String>)> {
         let (networks, model) = (Arc::clone(&networks.members), Arc::clone(&self.0));
-        let (found, has_edges) = work::run(py, threads, move |host| {
+        let (found, has_edges, caveat) = work::run(py, threads, move |host| {
             let explainer = Explainer::new(&model, target)?;
             let class = label.map(|name| explainer.class(&name)).transpose()?;
             let found = explainer.explain(&*networks, class, host);
-            Ok((found.map_err(|error| networks.blame(error))?, explainer.scores_edges()))
+            Ok((
+                found.map_err(|error| networks.blame(error))?,
+                explainer.scores_edges(),
+                explainer.caveat(),
+            ))
         })?;
         let scores = |Explanation { nodes, edges, .. }| {
             let edges = edges.into_iter().map(|EdgeScore { ends, score }| (ends.into(), score));
             (PyArray1::from_vec(py, nodes), has_edges.then(|| edges.collect()))
         };
-        Ok(found.into_iter().map(scores).collect())
+        Ok((found.into_iter().map(scores).collect(), Vec::from_iter(caveat)))
     }
 
     /// Each target's name, and its classes unless it is numeric.

@@ -92,6 +92,7 @@ def test_several_classes_with_gaps(training, new, tmp_path):
     found = classifier.predict(new[0])
     assert ((found == table(new[1]).to_numpy()).mean(axis=0) > 0.75).all()
     assert [part.shape for part in classifier.predict_proba(new[0])] == [(300, 2)] * 2
+    assert_array_equal(classifier.decision_function(new[0])[:, 1] > 0, found[:, 1] == "ring")
     assert classifier.explain(new[0][:1])[0].label == found[0].tolist()
     classifier.save(tmp_path / "model")
     loaded = llna.AutomataClassifier.load(tmp_path / "model")

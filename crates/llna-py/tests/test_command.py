@@ -100,8 +100,9 @@ def test_a_model_reads_files_as_its_training_files_were_read(cli, dataset, tmp_p
     classifier.save(ours)
     assert ours.read_bytes() == theirs.read_bytes()
     assert_array_equal(classifier.decision_function(paths), classifier.decision_function(graphs))
+    stricter, _ = llna.load_dataset(tmp_path / "data", min_weight=0.5)
     with pytest.warns(llna.InputWarning, match="same options"):
-        classifier.predict(dataset[0])
+        classifier.predict(stricter)
 
 
 def test_exit_status_and_version(command):

@@ -35,6 +35,7 @@ def test_node_scores_follow_each_inputs_order():
         llna.AutomataClassifier("dtep").fit(X, y).node_scores([network])
 
 
+@pytest.mark.filterwarnings("ignore:the weights link every pair")
 def test_edge_scores():
     noise, y = np.random.default_rng(0).uniform(1, 2, (40, 6, 6)), np.arange(40) % 2
     noise[:, 1, 4] += 5 * y

@@ -1,4 +1,4 @@
-"""scikit-learn's own checks, on estimators that make a network of each row of the checks' tables."""
+"""scikit-learn's own checks, on estimators that make a network of each row of a table."""
 
 from types import SimpleNamespace
 
@@ -38,8 +38,13 @@ class Regressor(OnRows, llna.AutomataRegressor):
     pass
 
 
-def expected_failures(estimator):
-    return {}
+def expected_failures(_):
+    return {
+        # Scales, the kernel's width and the held-out parts count each network once.
+        "check_sample_weight_equivalence_on_dense_data": "a weight is not a repeat",
+        # It takes classes_ for one array wherever there is a decision_function.
+        "check_classifier_multioutput": "classes_ has an array for each target",
+    }
 
 
 @parametrize_with_checks(

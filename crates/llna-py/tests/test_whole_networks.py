@@ -150,7 +150,7 @@ def test_fit_settles_the_scales_and_columns(cli, tmp_path, method):
     paths = [saved(network, tmp_path / f"{at}.graphml") for at, network in enumerate(networks)]
     cli("features", *paths[:3], "--method", method, "-o", tmp_path / "old.csv")
     cli("features", *paths[3:], "--like", tmp_path / "old.csv", "-o", tmp_path / "new.csv")
-    expected = pd.read_csv(tmp_path / "new.csv", float_precision="round_trip").iloc[:, 2:]
+    expected = pd.read_csv(tmp_path / "new.csv", dtype=str).iloc[:, 2:].map(float)
     features = pickle.loads(pickle.dumps(llna.AutomataFeatures(method).fit(networks[:3])))
     assert_array_equal(features.transform(networks[3:]), expected)
     assert features.get_feature_names_out().tolist() == expected.columns.tolist()

@@ -1,5 +1,8 @@
 //! What `info` finds in networks, and tables of features with scales or names.
 
+use llna::FeatureSpace;
+use llna::files::ReadOptions;
+
 use crate::Shell;
 
 /// Six rings of genes in `folder`, with weights around `scale`. Those in `b` have one more gene.
@@ -49,7 +52,11 @@ fn tables_share_columns_only_if_they_share_scales() {
     for like in ["old.csv", "old.npz", "old.model"] {
         shell.ok(&format!("features old/b/n5.edges new/a --like {like} -o like.csv"));
         let found = lines(&shell, "like.csv");
-        assert_eq!((&found[0], &found[1]), (&old[0], &old[6].replace("n5,b,", "n5,,")), "{like}");
+        assert_eq!(
+            (&found[0], &found[1]),
+            (&old[0], &old[6].replace("n5,b,", "n5,\"\",")),
+            "{like}"
+        );
     }
     shell.refuses("features new --like old.csv --seed 1 -o x.csv", "takes no others");
     shell.write("plain.edges", "a b\nb c\n");
@@ -84,16 +91,21 @@ fn names_are_columns() {
         "graph,class,node:AKT1,node:EGFR,node:KRAS,node:MYC,node:PTEN,node:TP53,edge:AKT1--KRAS,\
          edge:AKT1--PTEN,edge:AKT1--TP53,edge:EGFR--MYC,edge:EGFR--TP53,edge:KRAS--MYC,edge:PTEN--TP53"
     );
-    assert_eq!(table[1].replace(".0", ""), "n0,a,1,1,1,1,0,1,1,0,1,1,1,1,0");
+    assert_eq!(table[1], "n0,a,1,1,1,1,0,1,1,0,1,1,1,1,0");
     assert_eq!(shell.json("evaluate names.csv --folds 3 --groups none")["accuracy"], 1.0);
 
     shell.write("new.edges", "TP53 EGFR\nEGFR JUN\n");
     shell.ok("features new.edges --like names.csv -o new.csv");
     let new = lines(&shell, "new.csv");
-    assert_eq!(
-        (&new[0], &*new[1].replace(".0", "")),
-        (&table[0], "new,,0,1,0,0,0,1,0,0,0,0,1,0,0")
-    );
+    assert_eq!((&new[0], &*new[1]), (&table[0], "new,\"\",0,1,0,0,0,1,0,0,0,0,1,0,0"));
     shell.write("new.edges", "TP53 FOS\nFOS JUN\n");
     shell.refuses("features new.edges --like names.csv -o x.csv", "2 of its 3 nodes' names");
+}
+
+#[test]
+fn stored_scales_still_open() {
+    let text = include_str!("fixtures/weights-1.scales");
+    let (space, reading) = FeatureSpace::from_json::<ReadOptions>(text).unwrap();
+    assert_eq!((&*space.title(), reading.min_weight), ("bank with weights", Some(2.0)));
+    assert_eq!(space.column_names()[0], "automaton_0_step_1_51ac64d0");
 }

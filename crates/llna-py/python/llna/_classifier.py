@@ -49,7 +49,8 @@ class AutomataClassifier(ClassifierMixin, AutomataPredictor):  # type: ignore[mi
 
     ``X`` is as in `AutomataFeatures`. The paper's methods have a linear SVM, and the others a
     kernel SVM. With a column of ``y`` for each of several targets, each method gives a list with an
-    entry a target, except `predict`, which gives a column for each.
+    entry a target. `predict` gives a column for each instead, as does `decision_function` if all
+    have two classes.
 
     {parameters}
     class_weight : {"auto", "balanced"}, dict or None, default="auto"
@@ -209,7 +210,9 @@ class AutomataClassifier(ClassifierMixin, AutomataPredictor):  # type: ignore[mi
 
     def _decision_function(self, networks: Collection, threads: int) -> Any:
         found = [answers.scores for answers in self._answers(networks, threads)]
-        return _one_or_all([scores[:, 1] if scores.shape[1] == 2 else scores for scores in found])
+        found = [scores[:, 1] if scores.shape[1] == 2 else scores for scores in found]
+        are_binary = len(found) > 1 and all(scores.ndim == 1 for scores in found)
+        return np.column_stack(found) if are_binary else _one_or_all(found)
 
     def _explain(self, networks: Collection, threads: int) -> list[Explanation]:
         found, surroundings = self._model.infer(networks, True, threads)

@@ -18,7 +18,7 @@ def distances(
     shape: bool = False,
     n_jobs: int | None = -1,
     **parameters: Any,
-) -> NDArray[np.float32]:
+) -> NDArray[np.float64]:
     """The Euclidean distances between networks' vectors, as in ``llna compare``.
 
     Parameters

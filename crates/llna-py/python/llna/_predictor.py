@@ -93,7 +93,9 @@ class AutomataPredictor(AutomataEstimator):
     ) -> list[tuple[NDArray[np.float64], Any]]:
         target = whole("target", target)
         name = None if label is None else self._class_name(label, target)
-        return self._model.scores(networks, target, name, threads)
+        found, notes = self._model.scores(networks, target, name, threads)
+        warn(notes, UserWarning)
+        return found
 
     def _node_scores(self, networks: Collection, threads: int, **about: Any) -> list[Any]:
         return [nodes for nodes, _ in self._scores(networks, threads, **about)]

@@ -108,6 +108,10 @@ class AutomataRegressor(RegressorMixin, AutomataPredictor):  # type: ignore[misc
 
 
 def _numbers(values: list[Any]) -> list[float | None]:
+    if any(isinstance(value, complex) for value in values):
+        raise ValueError("Complex data not supported in y")
+    if len(values) == 1:
+        raise ValueError("nothing can be learnt from one sample")
     try:
         numbers = [None if is_missing(value) else float(value) for value in values]
     except (TypeError, ValueError) as error:
