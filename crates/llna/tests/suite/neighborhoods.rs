@@ -4,11 +4,13 @@ use llna::study::{Protocol, Study};
 use llna::{Graph, Method, Model, Options, Targets};
 use netgraph::{Column, Label};
 
-use crate::{dataset, with_methods};
+use crate::with_methods;
 
-/// Networks with two label columns, and for each the number of its edges between two `x` nodes.
+/// Chains with two label columns, and for each the number of its edges between two `x` nodes.
 fn counted_pairs() -> (Vec<Graph>, Targets) {
-    let label = |(index, graph): (u64, Graph)| {
+    let chain = |index: u64| {
+        let nodes = 8 + index as u32 % 9;
+        let graph = Graph::from_edges(nodes as usize, (1..nodes).map(|v| (v - 1, v))).unwrap();
         let column = |name, shift: u32| {
             let draw = |node: u32| netgen::derive_seed(index, node.into()) >> shift & 1;
             let labels = graph.nodes().map(|node| Label::of(["x", "y"][draw(node) as usize]));
@@ -17,7 +19,7 @@ fn counted_pairs() -> (Vec<Graph>, Targets) {
         let columns = vec![column("first", 0), column("second", 1)];
         graph.with_node_labels(columns).unwrap()
     };
-    let graphs: Vec<_> = (0..).zip(dataset(&["er"], 300, 12, 0).0).map(label).collect();
+    let graphs: Vec<_> = (0..300).map(chain).collect();
     let pairs = |graph: &Graph| {
         let is_x = |node: u32| graph.labels().unwrap()[node as usize] == Label::of("x");
         Some(graph.edges().filter(|&(u, v)| is_x(u) && is_x(v)).count() as f64)
@@ -40,8 +42,8 @@ fn a_sum_over_the_nodes_is_learnt_from_the_raw_counts() {
 #[test]
 fn a_stored_model_keeps_its_kind_of_counts() {
     let (graphs, targets) = counted_pairs();
-    let signs = targets_as_classes(&graphs);
-    for targets in [targets, signs] {
+    let lengths = targets_as_classes(&graphs);
+    for targets in [targets, lengths] {
         let model =
             Model::train_with(&graphs, &targets, Default::default(), &Options::default(), &())
                 .unwrap();
@@ -54,6 +56,6 @@ fn a_stored_model_keeps_its_kind_of_counts() {
 }
 
 fn targets_as_classes(graphs: &[Graph]) -> Targets {
-    let class = |graph: &Graph| Some(if graph.max_degree() > 6 { "hub" } else { "none" });
-    Targets::classes("shape", &Vec::from_iter(graphs.iter().map(class))).unwrap()
+    let class = |graph: &Graph| Some(if graph.node_count() > 12 { "long" } else { "short" });
+    Targets::classes("length", &Vec::from_iter(graphs.iter().map(class))).unwrap()
 }
