@@ -1,7 +1,7 @@
 //! Tells the networks in a folder from the files that people keep beside them.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -11,6 +11,7 @@ use super::naming::file_name;
 use crate::archive::Kind;
 use crate::error::{Result, counted, some_of};
 use crate::format::{Format, split_file_name};
+use crate::limits::MAX_LINE_BYTES;
 use crate::molecules::smi_stem;
 use crate::text::is_one_of;
 
@@ -78,8 +79,29 @@ fn describes_networks(path: &Path) -> bool {
     (text.starts_with("graph") || !text.to_lowercase().contains("smiles"))
         && next_is(&["graph", "network", "name", "file", "filename", "sample"])
         && next_is(&["class", "label", "group", "novel"])
-        || text.starts_with("graph,value,low,")
-        || text.starts_with("graph\tvalue\tlow\t")
+        || OWN_HEADERS.iter().any(|own| text.replace('\t', ",").starts_with(own))
+        || text.starts_with("graph") && holds_distances(path)
+}
+
+/// How the other tables of `predict`, `evaluate` and `explain` begin.
+const OWN_HEADERS: &[&str] = &[
+    "graph,value,low,",
+    "graph,fold,",
+    "graph,group,fold,",
+    "graph,target,fold,",
+    "graph,target,group,fold,",
+    "Id,graph,node,class,score",
+    "Source,Target,Type,graph,class,score",
+    "kind,node,other,rank,",
+];
+
+/// Whether a table is that of `compare`: its first network is at distance 0 from itself.
+fn holds_distances(path: &Path) -> bool {
+    let Ok(file) = File::open(path) else { return false };
+    let lines = BufReader::new(file.take(MAX_LINE_BYTES as u64)).lines();
+    let mut lines = lines.map_while(Result::ok).map(|line| line.replace('\t', ","));
+    let Some((header, row)) = lines.next().zip(lines.next()) else { return false };
+    row.split_once(",0.0,").is_some_and(|(name, _)| header.starts_with(&format!("graph,{name},")))
 }
 
 impl Dataset {
