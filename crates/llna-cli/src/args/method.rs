@@ -5,7 +5,7 @@ use llna::{Kind, Method, Options, RuleChoice};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Method")]
 pub struct MethodArgs {
-    /// auto, bank, names, dtep, bp, llna or structural [default: auto, or dtep with --rule or --bins]
+    /// auto, bank, names, dtep, bp, llna or structural [default: auto, for features and compare bank, or dtep with --rule or --bins]
     ///
     /// bank runs many short automata. names notes which named nodes and edges are present. auto
     /// chooses among those, and among kernels, on the training networks. dtep is the paper's D-TEP

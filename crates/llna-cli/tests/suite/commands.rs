@@ -160,6 +160,10 @@ fn outputs_inside_a_dataset_do_not_join_it() {
         assert_eq!(answers.as_array().unwrap().len(), 8);
     }
     assert!(shell.read("data/ws/answers.tsv").starts_with("graph\tclass\t"));
+    shell.ok("evaluate data --repeats 1 --predictions data/ws/tested.csv");
+    shell.ok("explain m data/ws -o data/ws/scores.csv");
+    shell.ok("compare data/ws -o data/ws/distances.csv");
+    assert_eq!(shell.json("compare data/ws").as_array().unwrap().len(), 8);
 }
 
 #[test]

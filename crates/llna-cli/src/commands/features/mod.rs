@@ -62,6 +62,10 @@ fn write_table(args: Args) -> Result<()> {
     let dataset = Dataset::open(&args.inputs, &args.reading.options(read.clone()))?;
     let own = args.init.iter().chain(&args.like).map(PathBuf::as_path);
     spare_inputs(&args.output, Some(&dataset), args.reading.files().chain(own))?;
+    if args.output.is_file() {
+        // A table must not be replaced if its scales then cannot be.
+        check_writable(&scales::path_of(&args.output))?;
+    }
     check_writable(&args.output)?;
     let (space, rows) = match template {
         Template::Ready(space) => {

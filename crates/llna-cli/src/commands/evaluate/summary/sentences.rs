@@ -136,12 +136,14 @@ impl Summary {
         ]
     }
 
-    /// Where more networks share a topology than are twins.
+    /// Where more networks share a topology than are twins, as complete weighted ones do.
     fn duplicates(&self) -> Option<String> {
         let Study { twins, names, duplicates, .. } = &self.study;
         let repeats: usize = twins.sets.iter().map(|set| set.len() - 1).sum();
         let (count, all) = (duplicates.filter(|&count| count > repeats)?, names.len());
-        Some(format!("{count} of {all} networks repeat the topology of another."))
+        Some(format!(
+            "{count} of {all} networks repeat the topology of another. Where they differ in their other data, they are no twins."
+        ))
     }
 
     /// What each method that has a choice chose most often.
