@@ -19,11 +19,11 @@ static ZERO_AND_BELOW: LazyLock<[Label; 2]> = LazyLock::new(|| ["0", "-1"].map(L
 
 /// How some networks' labels are coded: those of the nodes, then those of the edges. Models store it.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Coding([Columns; 2]);
+pub(crate) struct Coding([LabelFlags; 2]);
 
 /// A bit for each of the first 64 columns.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-struct Columns {
+struct LabelFlags {
     one_hot: u64,
     /// The others are about the networks in which the column is not one-hot.
     plain: u64,
@@ -62,7 +62,7 @@ impl Coding {
 
     /// Refuses networks among which the same number may stand for different labels.
     pub fn check(&self) -> Result<(), Error> {
-        let is_shifted = |c: &Columns| c.one_hot & c.plain & (!c.has_zero | c.has_negative) != 0;
+        let is_shifted = |c: &LabelFlags| c.one_hot & c.plain & (!c.has_zero | c.has_negative) != 0;
         match self.0.iter().zip(["node", "edge"]).find(|(columns, _)| is_shifted(columns)) {
             None => Ok(()),
             Some((_, kind)) => Err(Error::Data(format!(

@@ -85,12 +85,12 @@ fn one_column<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::
 fn some_columns<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<String>, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "invalid type: expected a column or a list of them")]
-    enum Columns {
+    enum OneOrSeveral {
         One(Column),
         Several(Vec<Column>),
     }
-    Ok(match Columns::deserialize(value)? {
-        Columns::One(column) => vec![column.into()],
-        Columns::Several(columns) => columns.into_iter().map(String::from).collect(),
+    Ok(match OneOrSeveral::deserialize(value)? {
+        OneOrSeveral::One(column) => vec![column.into()],
+        OneOrSeveral::Several(columns) => columns.into_iter().map(String::from).collect(),
     })
 }

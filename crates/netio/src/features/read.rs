@@ -12,7 +12,7 @@ use crate::formats::numpy;
 use crate::side_table::{NameIndex, SideTable, Strangers};
 use crate::spreadsheet::unguarded;
 use crate::table::keyed::choice::{CLASS, Headings, is_remark};
-use crate::table::{Dialect, Row, Rows};
+use crate::table::{Dialect, Row, RowReader};
 use crate::targets::numbers::has_decimal_comma;
 use crate::targets::spelling::{ShortWords, clean};
 use crate::targets::{Target, TargetKind, Targets, refuse_lacking};
@@ -77,8 +77,8 @@ struct Header<'a> {
 
 impl<'a> Header<'a> {
     /// Finds the header and leaves the rows just below it.
-    fn find(text: &'a str) -> Parsed<(Self, Rows<'a>)> {
-        let mut rows = Rows::new(text, Dialect { hash_names: true, ..Dialect::of(text) });
+    fn find(text: &'a str) -> Parsed<(Self, RowReader<'a>)> {
+        let mut rows = RowReader::new(text, Dialect { hash_names: true, ..Dialect::of(text) });
         for _ in 0..TITLE_ROWS {
             let Some(row) = rows.next()? else { break };
             let column = |name| row.texts().position(|cell| is_one_of(cell, &[name]));

@@ -12,7 +12,7 @@ use crate::names::NodeNames;
 use crate::notes::Note;
 use crate::options::Choices;
 use crate::raw::{Listing, RawNetwork};
-use crate::table::{Dialect, Lines, Row, Rows};
+use crate::table::{Dialect, Lines, Row, RowReader};
 use crate::text::{node_number, whole_number};
 
 pub(super) fn read(text: &str, choices: Choices) -> Parsed<RawNetwork> {
@@ -21,7 +21,7 @@ pub(super) fn read(text: &str, choices: Choices) -> Parsed<RawNetwork> {
     if says("complex") {
         return Err(Fault::at(1, "complex entries cannot be edge weights"));
     }
-    let mut rows = Rows::new(text, Dialect::BLANKS);
+    let mut rows = RowReader::new(text, Dialect::BLANKS);
     let size_row = rows.next()?.ok_or_else(|| Fault::new("the file ends before its size line"))?;
     let sizes: Option<Vec<usize>> = size_row.texts().map(whole_number).collect();
     let two_mode = choices.format() == Some(Format::TwoMode);

@@ -6,7 +6,7 @@ use crate::limits;
 use crate::names::{Interner, NodeNames};
 use crate::options::Choices;
 use crate::raw::{Listing, RawNetwork};
-use crate::table::{Dialect, Row, Rows};
+use crate::table::{Dialect, Row, RowReader};
 use crate::text::{node_number, number, whole_number};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +74,7 @@ pub(super) fn read(text: &str, choices: Choices) -> Parsed<Vec<RawNetwork>> {
         }
         Ok(())
     };
-    let mut rows = Rows::new(text, Dialect::BLANKS);
+    let mut rows = RowReader::new(text, Dialect::BLANKS);
     while let Some(row) = rows.next()? {
         read_row(row, &mut section).map_err(|fault| fault.on_line(row.line))?;
     }

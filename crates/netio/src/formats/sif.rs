@@ -11,7 +11,7 @@ use crate::names::Interner;
 use crate::notes::Note;
 use crate::options::Choices;
 use crate::raw::{Listing, RawNetwork};
-use crate::table::{Dialect, Rows, Separator};
+use crate::table::{Dialect, RowReader, Separator};
 use crate::text::is_one_of;
 
 pub(super) fn read(text: &str, choices: Choices) -> Parsed<RawNetwork> {
@@ -19,7 +19,7 @@ pub(super) fn read(text: &str, choices: Choices) -> Parsed<RawNetwork> {
     let has_tabs = text.lines().any(|line| line.trim().contains('\t'));
     let dialect =
         if has_tabs { Dialect::with(Separator::Byte(b'\t'), text) } else { Dialect::of(text) };
-    let mut rows = Rows::new(text, dialect);
+    let mut rows = RowReader::new(text, dialect);
     let has_header = rows.peek(1)?.first().is_some_and(|row| {
         is_one_of(row.cell(0), &["source", "from", "node1", "participanta"])
             && is_one_of(row.cell(2), &["target", "to", "node2", "participantb"])

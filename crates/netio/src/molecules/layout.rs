@@ -4,7 +4,7 @@ use llna_smiles::Molecule;
 
 use crate::error::Parsed;
 use crate::table::keyed::choice::Headings;
-use crate::table::{Dialect, Lines, Row, Rows, Separator};
+use crate::table::{Dialect, Lines, Row, RowReader, Separator};
 use crate::text::{is_one_of, number, simplified};
 
 /// How much of a text is looked at.
@@ -33,7 +33,7 @@ impl Cells {
     ) -> Parsed<()> {
         match self {
             Self::Table(dialect) => {
-                let mut rows = Rows::new(text, dialect);
+                let mut rows = RowReader::new(text, dialect);
                 while let Some(row) = rows.next()?
                     && visit(row)?
                 {}
@@ -86,7 +86,7 @@ fn split_smi<'a>(line: &'a str, splits_name: bool, row: &mut Row<'a>) {
 
 /// Where the molecules are in a file.
 #[derive(Debug, Clone)]
-pub(super) struct Layout {
+pub(super) struct TableShape {
     pub cells: Cells,
     pub header: Option<Row<'static>>,
     /// The lines of the title and the header.
@@ -95,7 +95,7 @@ pub(super) struct Layout {
     pub smiles: usize,
 }
 
-impl Layout {
+impl TableShape {
     /// The layout of the file that starts with `text`, if it holds molecules, as a `.smi` file does
     /// whatever is in it. With `has_columns` the user counts on more than a name after the SMILES.
     pub fn find(text: &str, is_smi: bool, has_columns: bool) -> Parsed<Option<Self>> {
@@ -187,7 +187,7 @@ pub(crate) fn is_molecule_table(text: &str, extension: &str) -> bool {
             .is_some()
         && !text.trim_start().starts_with(['<', '{'])
         && ["mile", "MILE", "c1", "C1", "C(", "C=", "CC"].into_iter().any(has)
-        && !matches!(Layout::find(text, false, false), Ok(None))
+        && !matches!(TableShape::find(text, false, false), Ok(None))
 }
 
 /// The first whole lines of `text`.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use llna_smiles::Molecule;
 
 pub(crate) use self::layout::is_molecule_table;
-use self::layout::{Layout, may_be_table};
+use self::layout::{TableShape, may_be_table};
 use crate::blocks::{Block, Blocks};
 use crate::error::{Error, Fault, Parsed, Result};
 use crate::format::split_file_name;
@@ -51,7 +51,7 @@ pub(crate) struct MoleculeReader {
 pub(crate) struct MoleculeTable {
     pub path: PathBuf,
     stem: String,
-    layout: Layout,
+    layout: TableShape,
     id: Option<usize>,
     rows_before: usize,
     lines: Vec<usize>,
@@ -84,7 +84,7 @@ impl MoleculeReader {
             _ => return Ok(None),
         };
         let has_columns = choice.id.is_some() || !choice.columns.is_empty();
-        let Some(layout) = block.parse(|text| Layout::find(text, is_smi, has_columns))? else {
+        let Some(layout) = block.parse(|text| TableShape::find(text, is_smi, has_columns))? else {
             return Ok(None);
         };
         let mut table = MoleculeTable {
@@ -129,7 +129,7 @@ fn is_id_heading(heading: &str) -> bool {
 }
 
 /// The column of names: the one chosen, or else the first so headed, or a `.smi` file's second.
-fn id_column(layout: &Layout, choice: Choice) -> Parsed<Option<usize>> {
+fn id_column(layout: &TableShape, choice: Choice) -> Parsed<Option<usize>> {
     let headings = layout.headings();
     if let Some(id) = choice.id {
         return headings.find(id).map(Some);

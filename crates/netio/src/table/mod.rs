@@ -79,7 +79,7 @@ impl<'a> Iterator for Lines<'a> {
 
 /// Reads a text row by row into one reused [`Row`].
 #[derive(Clone)]
-pub(crate) struct Rows<'a> {
+pub(crate) struct RowReader<'a> {
     lines: Lines<'a>,
     dialect: Dialect,
     /// Built at the first quoted cell, since most files have none and building it takes time.
@@ -91,7 +91,7 @@ pub(crate) struct Rows<'a> {
     pub doubtful_comments: usize,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowReader<'a> {
     pub fn new(text: &'a str, dialect: Dialect) -> Self {
         let mut lines = Lines::new(text);
         if dialect::declared_separator(text).is_some() {

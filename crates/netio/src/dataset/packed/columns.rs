@@ -38,7 +38,7 @@ impl Expected<'_> {
 
 /// The values of all the nodes or arcs, row after row.
 #[derive(Debug)]
-pub(super) struct Columns<T> {
+pub(super) struct SpooledColumns<T> {
     names: Vec<Arc<str>>,
     values: Spool<T>,
 }
@@ -81,7 +81,7 @@ fn check_width(width: &mut Option<usize>, found: usize) -> Parsed<()> {
     }
 }
 
-impl<T: Pod> Columns<T> {
+impl<T: Pod> SpooledColumns<T> {
     fn read(
         path: &Path,
         noun: &str,
@@ -124,8 +124,8 @@ impl<T: Pod> Columns<T> {
 /// The labels and numbers of the nodes, or of the arcs.
 #[derive(Debug, Default)]
 pub(super) struct SpooledAttributes {
-    labels: Option<Columns<u64>>,
-    numbers: Option<Columns<f32>>,
+    labels: Option<SpooledColumns<u64>>,
+    numbers: Option<SpooledColumns<f32>>,
 }
 
 impl SpooledAttributes {
@@ -163,10 +163,10 @@ impl SpooledAttributes {
     }
 }
 
-fn read_labels(path: &Path, is_joint: bool, expected: Expected) -> Result<Columns<u64>> {
+fn read_labels(path: &Path, is_joint: bool, expected: Expected) -> Result<SpooledColumns<u64>> {
     let digits: [u64; 10] = std::array::from_fn(|digit| Label::of(&digit.to_string()).0);
     let read = |separator| {
-        Columns::read(path, "labels", expected, |line, labels| {
+        SpooledColumns::read(path, "labels", expected, |line, labels| {
             match line.as_bytes() {
                 &[digit @ b'0'..=b'9'] => labels.push(digits[usize::from(digit - b'0')]),
                 _ => {
@@ -180,8 +180,8 @@ fn read_labels(path: &Path, is_joint: bool, expected: Expected) -> Result<Column
     read(if is_joint { '\n' } else { ',' }).or_else(|_| read('\n'))
 }
 
-fn read_numbers(path: &Path, expected: Expected) -> Result<Columns<f32>> {
-    Columns::read(path, "rows of attributes", expected, |line, numbers| {
+fn read_numbers(path: &Path, expected: Expected) -> Result<SpooledColumns<f32>> {
+    SpooledColumns::read(path, "rows of attributes", expected, |line, numbers| {
         for cell in cells(line) {
             numbers.push(match cell.parse() {
                 Ok(number) => number,

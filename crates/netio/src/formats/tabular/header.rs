@@ -4,7 +4,7 @@ use super::headings::{Headings, named_ends};
 use super::kinds::is_numeric;
 use super::{HeaderRule, Table, is_sequence};
 use crate::options::Choices;
-use crate::table::{Lines, Row, Rows, Separator};
+use crate::table::{Lines, Row, RowReader, Separator};
 use crate::text::{is_missing, number, whole_number};
 
 const TITLE_ROWS: usize = 8;
@@ -71,7 +71,7 @@ impl<'a> Table<'a> {
         let first = &self.sample[0];
         let above = Lines::new(self.text).take(first.line - 1);
         let (_, comment) = above.filter(|(_, line)| self.dialect.is_comment(line)).last()?;
-        let mut rows = Rows::new(comment.trim_start_matches(['#', '%', ' ']), self.dialect);
+        let mut rows = RowReader::new(comment.trim_start_matches(['#', '%', ' ']), self.dialect);
         let row = rows.next().ok()??.clone();
         let fits = row.cells.len() == first.cells.len();
         fits.then_some(Header { row, rows_above_body: 0, is_named: true })

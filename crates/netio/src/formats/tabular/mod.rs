@@ -31,7 +31,7 @@ use crate::format::Format;
 use crate::message::Hint;
 use crate::options::{Choices, ReadOptions};
 use crate::raw::RawNetwork;
-use crate::table::{Dialect, Row, Rows, Separator};
+use crate::table::{Dialect, Row, RowReader, Separator};
 use crate::text::whole_number;
 
 const SAMPLED_ROWS: usize = 64;
@@ -41,7 +41,7 @@ const SAMPLED_ROWS: usize = 64;
 pub(crate) struct Table<'a> {
     text: &'a str,
     dialect: Dialect,
-    rows: Rows<'a>,
+    rows: RowReader<'a>,
     /// The first rows; never empty.
     sample: Vec<Row<'a>>,
     header_rule: HeaderRule,
@@ -77,7 +77,7 @@ impl<'a> Table<'a> {
     }
 
     fn in_dialect(text: &'a str, dialect: Dialect, header_rule: HeaderRule) -> Parsed<Self> {
-        let rows = Rows::new(text, dialect);
+        let rows = RowReader::new(text, dialect);
         let sample = rows.peek(SAMPLED_ROWS)?;
         if sample.is_empty() {
             return Err(Fault::new(EMPTY));

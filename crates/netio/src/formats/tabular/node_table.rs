@@ -15,7 +15,7 @@ use crate::names::{Aliases, Interner, NodeNames};
 use crate::notes::Note;
 use crate::options::Choices;
 use crate::raw::{Arcs, RawNetwork};
-use crate::table::{Dialect, Lines, Row, Rows};
+use crate::table::{Dialect, Lines, Row, RowReader};
 use crate::text::spelled_whole;
 
 /// The edges of a text, and any table of nodes that follows them after a blank line.
@@ -31,7 +31,9 @@ pub(crate) fn split(text: &str) -> (&str, Option<&str>) {
         let line = Lines::new(&text[start..]).next().map_or("", |(_, line)| line);
         let describes = |row: &Row| Headings::of(row).describe_nodes();
         line.starts_with(|c: char| c.is_alphabetic() || c == '"')
-            && Rows::new(line, Dialect::of(line)).next().is_ok_and(|row| row.is_some_and(describes))
+            && RowReader::new(line, Dialect::of(line))
+                .next()
+                .is_ok_and(|row| row.is_some_and(describes))
             && Lines::new(&text[..start])
                 .filter(|(_, line)| line.contains([',', ';', '\t']))
                 .nth(1)

@@ -19,7 +19,7 @@ use crate::error::{Fault, Parsed};
 use crate::format::Format;
 use crate::message::Hint;
 use crate::names::Interner;
-use crate::table::{Row, Rows};
+use crate::table::{Row, RowReader};
 use crate::text::{is_missing, number, spelled_whole};
 
 /// A rival must share this many times as much as the first two columns do.
@@ -39,7 +39,12 @@ struct Survey {
 }
 
 impl Survey {
-    fn of(text: &str, mut rows: Rows, columns: &[usize], header: Option<&Row>) -> Parsed<Self> {
+    fn of(
+        text: &str,
+        mut rows: RowReader,
+        columns: &[usize],
+        header: Option<&Row>,
+    ) -> Parsed<Self> {
         let count = columns.len();
         let (mut names, mut sets, mut found) = (Interner::for_text(text), Vec::new(), Vec::new());
         let (mut equal, mut total) = (vec![vec![0; count]; count], 0);
@@ -111,7 +116,7 @@ pub(super) struct Guess<'a> {
     pub header: Option<&'a Row<'a>>,
     /// The first rows below the header, and all of them.
     pub body: &'a [Row<'a>],
-    pub rows: Rows<'a>,
+    pub rows: RowReader<'a>,
     pub columns: &'a Columns,
 }
 

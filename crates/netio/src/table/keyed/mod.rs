@@ -9,7 +9,7 @@ mod key;
 
 use self::choice::{Headings, Role};
 use self::key::Candidate;
-use super::{Dialect, Row, Rows, Separator};
+use super::{Dialect, Row, RowReader, Separator};
 use crate::error::{Fault, Parsed, counted, quoted};
 use crate::targets::numbers::has_decimal_comma;
 use crate::text::{is_one_of, number};
@@ -246,7 +246,7 @@ pub(crate) fn no_match(text: &str, query: &Query, example: &str) -> Fault {
 
 fn rows_of<'a>(text: &'a str, query: &Query) -> Parsed<(Vec<Row<'a>>, Separator)> {
     let dialect = Dialect { hash_names: true, ..Dialect::of(text) };
-    let mut rows = Rows::new(text, dialect).into_vec()?;
+    let mut rows = RowReader::new(text, dialect).into_vec()?;
     let is_header = |row: &Row| row.width() > 1 && row.filled().all(|cell| query.is_heading(cell));
     rows.retain(|row| {
         !row.cell(0).starts_with('#') || (query.find)(row.cell(0)).is_some() || is_header(row)

@@ -10,7 +10,7 @@ use crate::text::{is_missing, number_or_truth, spelled_whole, whole_number};
 
 /// Where the numbers are.
 #[derive(Default)]
-pub(super) struct Layout<'a> {
+pub(super) struct MatrixShape<'a> {
     /// The rows above them: any title and header.
     pub top: usize,
     /// The columns to their left: any margin and row names.
@@ -23,7 +23,7 @@ pub(super) struct Layout<'a> {
     pub may_have_numbers_as_names: bool,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> MatrixShape<'a> {
     /// Whether the columns are called V1, V2 and so on, as R calls those without names.
     pub fn has_column_numbers(&self) -> bool {
         let number = |name: &&'a str| name.trim_start_matches(['V', 'X']);
@@ -57,7 +57,7 @@ fn is_symmetric(rows: &[Row], left: usize) -> bool {
 
 impl Table<'_> {
     /// The layout, if the sampled rows end in a block of numbers.
-    pub(super) fn matrix_layout(&self) -> Option<Layout<'_>> {
+    pub(super) fn matrix_layout(&self) -> Option<MatrixShape<'_>> {
         let last = self.sample.last()?;
         let left = margin(std::slice::from_ref(last));
         let mut top = self.sample.iter().position(|row| is_mostly_numbers(row, left + 1))?;
@@ -136,7 +136,14 @@ impl Table<'_> {
         let column_names = header
             .map(|row| row.filled().skip(row.filled().count().saturating_sub(size)).collect());
         let left = left + usize::from(has_row_names);
-        Some(Layout { top, left, size, has_row_names, column_names, may_have_numbers_as_names })
+        Some(MatrixShape {
+            top,
+            left,
+            size,
+            has_row_names,
+            column_names,
+            may_have_numbers_as_names,
+        })
     }
 
     /// The number of rows from the sampled row `first` on, counted to a little past `expected`.
@@ -151,7 +158,7 @@ impl Table<'_> {
     /// `None` for a table that is surely no matrix.
     pub(in crate::formats::tabular) fn matrix_shape(&self) -> Option<Shape> {
         let layout = self.matrix_layout()?;
-        let Layout { left, size, .. } = layout;
+        let MatrixShape { left, size, .. } = layout;
         let body = &self.sample[layout.top..];
         let starts_with_values =
             body.iter().all(|row| row.texts().skip(left).take(2).all(is_value));

@@ -4,7 +4,7 @@ mod layout;
 
 use std::fmt::Display;
 
-use self::layout::Layout;
+use self::layout::MatrixShape;
 pub(super) use self::layout::is_mostly_numbers;
 use super::columns::choosing;
 use super::headings::Headings;
@@ -20,8 +20,9 @@ use crate::raw::{Arcs, RawNetwork};
 use crate::text::{is_missing, number_or_truth, simplified, spelled_whole};
 
 impl Table<'_> {
-    fn layout_to_read(&self) -> Parsed<Layout<'_>> {
-        let single = (self.sample[0].width() == 1).then(|| Layout { size: 1, ..Layout::default() });
+    fn layout_to_read(&self) -> Parsed<MatrixShape<'_>> {
+        let single = (self.sample[0].width() == 1)
+            .then(|| MatrixShape { size: 1, ..MatrixShape::default() });
         (self.matrix_layout().or(single))
             .ok_or_else(|| Fault::new("there are no rows of numbers, so this is not a matrix"))
     }
@@ -29,11 +30,11 @@ impl Table<'_> {
     /// Puts the rows into `cells`, up to `most` of them. Gives each one's name, if they have names.
     fn read_cells(
         &self,
-        layout: &Layout,
+        layout: &MatrixShape,
         most: usize,
         cells: &mut Cells,
     ) -> Parsed<(usize, Vec<String>)> {
-        let Layout { top, left, size, .. } = *layout;
+        let MatrixShape { top, left, size, .. } = *layout;
         let (mut count, mut names, mut values) = (0, Vec::new(), Vec::new());
         let mut rows = self.rows.clone();
         rows.skip(top)?;
@@ -118,8 +119,9 @@ impl Table<'_> {
 
     /// Named rows by named columns of numbers could be a network, or any table of measurements.
     pub(super) fn refuse_two_modes(&self) -> Parsed<()> {
-        let Some(Layout { top, left, size, has_row_names: true, column_names: Some(_), .. }) =
-            self.matrix_layout()
+        let Some(MatrixShape {
+            top, left, size, has_row_names: true, column_names: Some(_), ..
+        }) = self.matrix_layout()
         else {
             return Ok(());
         };
@@ -157,7 +159,7 @@ fn not_square(rows: impl Display, columns: usize) -> Fault {
 }
 
 /// Names the nodes, and makes sure that rows and columns stand for the same ones.
-fn node_names(layout: &Layout, mut rows: Vec<(usize, String)>) -> Parsed<NodeNames> {
+fn node_names(layout: &MatrixShape, mut rows: Vec<(usize, String)>) -> Parsed<NodeNames> {
     let numbered_rows = is_sequence(rows.iter().map(|(_, name)| &**name));
     rows.sort_by_key(|(node, _)| *node);
     let Some(columns) = layout.column_names.as_ref().filter(|names| names.len() == layout.size)
