@@ -28,9 +28,11 @@ pub struct Design {
     repeats: Option<usize>,
     permutations: usize,
     splits_file: Option<PathBuf>,
-    /// The training networks of each split, unless they are all the others, and its test networks.
-    splits: Option<Vec<(Option<Vec<usize>>, Vec<usize>)>>,
+    splits: Option<Vec<SplitLists>>,
 }
+
+/// A split's training networks, unless they are all the others, and its test networks.
+type SplitLists = (Option<Vec<usize>>, Vec<usize>);
 
 #[pyfunction]
 pub fn evaluate_networks(

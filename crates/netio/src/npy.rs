@@ -22,9 +22,9 @@ impl Header {
     /// Parses the start of a file.
     pub fn parse(bytes: &[u8]) -> Parsed<Self> {
         let damaged = || Fault::new("the NumPy array's header is truncated or damaged");
-        let (start, length) = match bytes.strip_prefix(MAGIC).ok_or_else(damaged)? {
-            &[1, _, a, b, ..] => (10, usize::from(u16::from_le_bytes([a, b]))),
-            &[2 | 3, _, a, b, c, d, ..] => (12, u32::from_le_bytes([a, b, c, d]) as usize),
+        let (start, length) = match *bytes.strip_prefix(MAGIC).ok_or_else(damaged)? {
+            [1, _, a, b, ..] => (10, usize::from(u16::from_le_bytes([a, b]))),
+            [2 | 3, _, a, b, c, d, ..] => (12, u32::from_le_bytes([a, b, c, d]) as usize),
             _ => return Err(damaged()),
         };
         let text = bytes.get(start..start + length).and_then(|text| str::from_utf8(text).ok());

@@ -27,12 +27,15 @@ const LAMBDA: f64 = 0.1;
 /// The experts' share of the blend is tried in so many steps.
 const STEPS: usize = 10;
 
+/// A row's nearest rows, nearest first, once they are known.
+pub(super) type NeighborList = OnceLock<Vec<u32>>;
+
 /// The experts of rows that a [`Metric`] holds.
 pub(super) struct Experts<'a> {
     pub metric: &'a Metric,
     pub kernel: Vec<ScaledTerm>,
-    /// Each row's nearest rows under this kernel, once they are known. They owe nothing to a target.
-    pub neighbors: &'a [OnceLock<Box<[u32]>>],
+    /// Each row's nearest rows under this kernel. They owe nothing to a target.
+    pub neighbors: &'a [NeighborList],
 }
 
 impl Experts<'_> {
@@ -57,7 +60,7 @@ impl Experts<'_> {
             let known = self.neighbors[row].get().into_iter().flatten();
             known.copied().filter(|&near| trains(near as usize)).take(NEIGHBORS).collect()
         };
-        let mut lists: Vec<Box<[u32]>> = rows.iter().map(among_known).collect();
+        let mut lists: Vec<Vec<u32>> = rows.iter().map(among_known).collect();
         // A large group that is held out whole can fill its members' lists.
         let short: Vec<_> = (0..rows.len()).filter(|&at| lists[at].len() < NEIGHBORS).collect();
         let again =
@@ -65,7 +68,7 @@ impl Experts<'_> {
         short.into_iter().zip(again).for_each(|(at, found)| lists[at] = found);
 
         let width = target.class_count().unwrap_or(1);
-        let answer = |(&row, list): (&usize, &Box<[u32]>)| {
+        let answer = |(&row, list): (&usize, &Vec<u32>)| {
             let near: Vec<usize> = list.iter().map(|&near| near as usize).collect();
             let own = kernel_block(self.metric, &self.kernel, &[row], &near);
             expert(self.metric, &self.kernel, &near, own.row(0), target, width)
@@ -79,7 +82,7 @@ impl Experts<'_> {
         rows: &[usize],
         count: usize,
         allowed: &(dyn Fn(usize) -> bool + Sync),
-    ) -> Vec<Box<[u32]>> {
+    ) -> Vec<Vec<u32>> {
         if rows.is_empty() {
             return Vec::new();
         }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::geometry::{Geometry, first_of_equals};
 use super::job::{Job, Training};
 use super::learner::{Candidate, Fit, Learner, Solver};
-use super::local::Experts;
+use super::local::{Experts, NeighborList};
 use super::nested::{Learnt, Run};
 use super::ridge::Ridge;
 use super::select::Selector;
@@ -25,7 +25,7 @@ pub struct Prepared {
     rows: usize,
     data: Data,
     /// For each candidate that needs local experts, each row's nearest rows.
-    neighbors: Vec<OnceLock<Vec<OnceLock<Box<[u32]>>>>>,
+    neighbors: Vec<OnceLock<Vec<NeighborList>>>,
 }
 
 enum Data {

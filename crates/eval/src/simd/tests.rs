@@ -18,6 +18,7 @@ thread_local! {
 
 /// Runs `work` with each instruction set, and gives the result on which they all agree.
 fn on_every_level<T: PartialEq + Debug + Send>(work: impl Fn() -> T + Sync) -> T {
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_mut))]
     let mut levels = vec![Level::new(), Level::baseline()];
     #[cfg(target_arch = "x86_64")]
     levels.extend(Level::new().as_avx2().map(Level::Avx2));

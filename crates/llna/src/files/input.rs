@@ -31,6 +31,7 @@ pub struct Request {
 }
 
 /// Something to evaluate, which has been listed but not yet read.
+#[expect(clippy::large_enum_variant, reason = "there is one for each study")]
 pub enum Input {
     /// Networks.
     Networks(Dataset),
@@ -39,6 +40,7 @@ pub enum Input {
 }
 
 /// What was evaluated.
+#[expect(clippy::large_enum_variant, reason = "there is one for each study")]
 pub enum Subject {
     /// Networks.
     Networks(Corpus),

@@ -66,7 +66,7 @@ impl Headings {
                 places.find_map(|(at, _)| {
                     let (before, after) = (&heading[..at], &heading[at + first.len()..]);
                     let target =
-                        fits(&[before, after].concat()).then(|| [before, second, after])?;
+                        fits(&[before, after].concat()).then_some([before, second, after])?;
                     Some((source, self.find(&target.concat())?))
                 })
             })

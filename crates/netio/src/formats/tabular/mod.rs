@@ -57,6 +57,7 @@ enum HeaderRule {
 }
 
 /// What a table's shape says about its format.
+#[expect(clippy::large_enum_variant, reason = "there is one for each file")]
 enum Shape {
     EdgeList,
     Matrix,
