@@ -30,8 +30,11 @@ pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> Result<T> + Se
     rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work)
 }
 
-/// Builds the `llna` command, and gives its path.
+/// Builds the `llna` command, and gives its path; or gives the one that `LLNA_PROGRAM` names.
 pub fn build_llna(features: &str) -> Result<PathBuf> {
+    if let Some(program) = std::env::var_os("LLNA_PROGRAM") {
+        return Ok(Path::new(&program).canonicalize()?);
+    }
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(crate::machine::in_repository("xtask"));
     cargo.args(["build", "--release", "--package", "llna-cli", "--message-format", "json"]);
