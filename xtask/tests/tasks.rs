@@ -90,7 +90,7 @@ fn everything_is_reproduced_byte_for_byte_and_absent_databases_are_named() {
     xtask(folder.path(), "reproduce all --repeats 2 --out b --threads 3").unwrap();
     let names: Vec<_> =
         folder.path().join("a").read_dir().unwrap().map(|e| e.unwrap().file_name()).collect();
-    assert_eq!(names.len(), 15);
+    assert_eq!(names.len(), 16);
     for name in names {
         let [a, b] = ["a", "b"].map(|run| fs::read(folder.path().join(run).join(&name)).unwrap());
         assert!(a == b, "{name:?}");

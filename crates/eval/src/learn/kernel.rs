@@ -60,9 +60,11 @@ impl Term {
 /// Sets `out` to the first `count` kernel values, given each view's `distances`.
 ///
 /// The work is done in whole vectors, so every slice must reach to the end of the last one.
+// Without fused multiply-add these loops are huge, so they must be compiled only once.
+#[inline(never)]
 pub(crate) fn kernel_values<'a>(
     kernel: &[ScaledTerm],
-    distances: impl Fn(usize) -> &'a [f32],
+    distances: &dyn Fn(usize) -> &'a [f32],
     count: usize,
     out: &mut [f32],
 ) {
@@ -99,7 +101,7 @@ pub(crate) fn kernel_rows(
 ) -> Matrix<f32> {
     let mut values = Matrix::zeros(rows.len(), count);
     for (index, row) in rows.enumerate() {
-        kernel_values(kernel, |view| distances[view].row(row), count, values.row_mut(index));
+        kernel_values(kernel, &|view| distances[view].row(row), count, values.row_mut(index));
     }
     values
 }

@@ -201,7 +201,7 @@ fn falls<'a>(
         moved.iter_mut().zip(distances.row(view)).for_each(|(moved, d)| *moved = d * factor);
         kernel_values(
             kernel,
-            |other| if other == view { &*moved } else { distances.row(other) },
+            &|other| if other == view { &*moved } else { distances.row(other) },
             count,
             out,
         );

@@ -210,7 +210,7 @@ pub(super) fn system(
     let places: Vec<usize> = rows.iter().filter_map(|&row| table.place(row)).collect();
     let fill = |place: usize, out: &mut Vec<f32>| {
         out.resize(table.len() + LANES, 0.0);
-        kernel_values(kernel, |view| table.views[view].row(place), table.len(), out);
+        kernel_values(kernel, &|view| table.views[view].row(place), table.len(), out);
     };
     let (mut matrix, mut first) = (Mat::zeros(rows.len(), rows.len()), Vec::new());
     fill(places[0], &mut first);

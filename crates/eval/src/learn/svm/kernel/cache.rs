@@ -49,7 +49,7 @@ impl<'a> Cache<'a> {
         let (out, position) = (self.values.row_mut(slot), self.pair.position(row));
         for (span, start) in self.pair.positions.iter().zip([0, self.pair.positives()]) {
             let distances = |view: usize| &self.distances[view].row(position)[span.start..];
-            kernel_values(self.kernel, distances, span.len(), &mut out[start..]);
+            kernel_values(self.kernel, &distances, span.len(), &mut out[start..]);
         }
         out[self.pair.len()..].fill(0.0);
     }
