@@ -93,3 +93,30 @@ fn a_long_input_is_one_list_and_a_late_fault_leaves_nothing() {
     shell.write("many.smi", &(library + "C(\n"));
     shell.refuses("predict model many.smi --json -o late.csv", "line 4501");
 }
+
+/// The models were written by 0.2.0, and the answers are those that it gave.
+#[test]
+fn stored_models_of_format_2_predict_as_they_did() {
+    let shell = Shell::new();
+    for (name, packed) in [
+        ("classes", &include_bytes!("fixtures/classes-2.model.gz")[..]),
+        ("molecules", include_bytes!("fixtures/molecules-2.model.gz")),
+    ] {
+        let mut file = std::fs::File::create(shell.path(name)).unwrap();
+        std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut file).unwrap();
+    }
+    let near = |value: &Value, was: f64| assert!((number(value) - was).abs() < 1e-4, "{value}");
+
+    shell.write("ring.csv", "source,target,weight\na,b,1.2\nb,c,1.5\nc,d,1.1\nd,a,1.9\nd,e,1.4\n");
+    let ring = &shell.json("predict classes ring.csv")[0];
+    assert!(ring["class"] == "even" && ring["nearest"][0]["graph"] == "uneven0", "{ring}");
+    near(&ring["score"], 0.14602);
+    near(&ring["probabilities"]["even"], 0.59339);
+    near(&ring["nearest"][0]["distance"], 0.91721);
+
+    shell.write("new.smi", "CCCN\n");
+    let amine = &shell.json("predict molecules new.smi")[0];
+    near(&amine["value"], 6.20722);
+    near(&amine["interval"][1], 8.02793);
+    near(&amine["nearest"][0]["distance"], 1.40302);
+}

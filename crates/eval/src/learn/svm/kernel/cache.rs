@@ -5,9 +5,9 @@ use crate::learn::svm::pairs::Pair;
 use crate::matrix::Matrix;
 use crate::simd::LANES;
 
-/// The most kernel values that one thread keeps. Beyond the processor's caches, reading a kept row
-/// costs as much as reading its distances and computing it again. Unit tests keep few, to evict.
-const CACHED_VALUES: usize = if cfg!(test) { 1000 } else { 1 << 20 };
+/// The most kernel values that one thread keeps: 64 MB, the whole kernel of 4,096 rows. Unit tests
+/// keep few, to evict.
+const CACHED_VALUES: usize = if cfg!(test) { 1000 } else { 1 << 24 };
 
 /// The kernel matrix of one pair, with rows computed when they are first needed.
 pub(super) struct Cache<'a> {
