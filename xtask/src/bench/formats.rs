@@ -135,7 +135,9 @@ pub fn run(scratch: &Path) -> Result<()> {
     rows.push(row("TU", scratch, |path, size| {
         write_tu(path, small(size).map(|graph| Ok((graph?, 0))))
     })?);
-    show("Reading, and ten times as much", &["Input", "Smaller", "Larger", "Growth"], &rows)
+    let title = "Reading a random network of 100,000 or a million nodes. The matrix and graph6 have 1,000 \
+                 or 3,162, and the last two rows 20,000 or 200,000 small networks";
+    show(title, &["Input", "Smaller", "Larger", "Growth"], &rows)
 }
 
 /// Writes networks with their classes as a TU dataset, and gives the number of edges.
