@@ -2,49 +2,12 @@
 
 use llna_eval::metric::View;
 use llna_eval::{
-    Answer, Candidate, Fit, Gradient, Learner, Menu, Predictor, Prepared, Rows, RowsError,
-    SparseRow, Target, Term, Training,
+    Answer, Candidate, Fit, Gradient, Learner, Menu, Predictor, Prepared, Target, Term, Training,
 };
-use ndarray::{Array1, Array2, Axis, s};
+use ndarray::{Array1, Array2, Axis};
 
 use crate::data::clouds;
-
-const DENSE: usize = 4;
-
-/// The first columns as they are, and the others as a sparse vector.
-struct Mixed(Array2<f64>);
-
-impl Rows for Mixed {
-    fn len(&self) -> usize {
-        self.0.nrows()
-    }
-
-    fn width(&self) -> usize {
-        DENSE
-    }
-
-    fn sparse_parts(&self) -> usize {
-        1
-    }
-
-    fn fill(&self, indices: &[usize], out: &mut [f64]) -> Result<(), RowsError> {
-        Rows::fill(&self.0.slice(s![.., ..DENSE]), indices, out)
-    }
-
-    fn fill_all(
-        &self,
-        indices: &[usize],
-        out: &mut [f64],
-        sparse: &mut [SparseRow],
-    ) -> Result<(), RowsError> {
-        for (&row, out) in indices.iter().zip(sparse) {
-            let entries =
-                (0..).zip(self.0.row(row)).skip(DENSE).filter(|(_, value)| **value != 0.0);
-            *out = entries.map(|(key, &value)| (key, value as f32)).collect();
-        }
-        Rows::fill(self, indices, out)
-    }
-}
+use crate::mixed::{DENSE, Mixed};
 
 fn predictor(rows: &Mixed, target: Target, fit: Fit) -> Predictor {
     let kernel =

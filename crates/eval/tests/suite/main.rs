@@ -9,6 +9,7 @@ mod held_out;
 mod kernel;
 mod linear;
 mod map;
+mod mixed;
 mod refusals;
 mod ridge;
 mod scale;

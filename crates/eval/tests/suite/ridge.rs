@@ -1,50 +1,14 @@
 //! Kernel ridge and weighted SVMs against their definitions.
 
 use llna_eval::metric::View;
-use llna_eval::{
-    Candidate, Detail, Fit, Folds, Learner, Menu, Rows, RowsError, SparseRow, Target, Term,
-    Training,
-};
+use llna_eval::{Candidate, Detail, Fit, Folds, Learner, Menu, Target, Term, Training};
 use ndarray::{Array1, Array2, s};
 
 use crate::data::{answer, clouds, kernel};
+use crate::mixed::Mixed;
 
 const ROWS: usize = 60;
 const LAMBDA: f64 = 0.1;
-
-/// Four columns, and four more that are given as a sparse part.
-struct Mixed(Array2<f64>);
-
-impl Rows for Mixed {
-    fn len(&self) -> usize {
-        self.0.nrows()
-    }
-
-    fn width(&self) -> usize {
-        4
-    }
-
-    fn sparse_parts(&self) -> usize {
-        1
-    }
-
-    fn fill(&self, indices: &[usize], out: &mut [f64]) -> Result<(), RowsError> {
-        self.0.slice(s![.., ..4]).fill(indices, out)
-    }
-
-    fn fill_all(
-        &self,
-        indices: &[usize],
-        out: &mut [f64],
-        sparse: &mut [SparseRow],
-    ) -> Result<(), RowsError> {
-        for (&row, part) in indices.iter().zip(sparse) {
-            let entries = (4..8).map(|column| (column as u64 * 1000, self.0[[row, column]] as f32));
-            *part = entries.filter(|entry| entry.1 != 0.0).collect();
-        }
-        Rows::fill(self, indices, out)
-    }
-}
 
 impl Mixed {
     /// The kernel with its linear terms as true inner products.
